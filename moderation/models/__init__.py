@@ -1,0 +1,12 @@
+from moderation.models.audit import AuditEntry as AuditEntry
+from moderation.models.comment import Comment as Comment
+from moderation.models.comment import EarlierText as EarlierText
+from moderation.models.community import Community as Community
+from moderation.models.community import Membership as Membership
+from moderation.models.community import Role as Role
+from moderation.models.community import Rule as Rule
+from moderation.models.image import Attachment as Attachment
+from moderation.models.image import Image as Image
+from moderation.models.score import CommentScore as CommentScore
+from moderation.models.score import ThreadScore as ThreadScore
+from moderation.models.thread import Thread as Thread

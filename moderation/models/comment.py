@@ -1,0 +1,43 @@
+from django.db import models
+from django.utils import timezone
+
+from moderation.models.thread import Thread
+
+
+class Comment(models.Model):
+    class Scoring(models.IntegerChoices):
+        WAITING = 0
+        SCORED = 1
+        FAILED = 2
+
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="comments", db_index=False)
+    external_id = models.CharField(max_length=500)
+    # By the platform's id, since a parent may arrive later or never.
+    parent_external_id = models.CharField(max_length=500, blank=True)
+    position = models.PositiveIntegerField()
+    author = models.CharField(max_length=500, blank=True)
+    text = models.TextField(blank=True)
+    votes = models.IntegerField(null=True)
+    deleted = models.BooleanField(default=False)
+    created_at = models.DateTimeField(null=True)
+    imported_at = models.DateTimeField(default=timezone.now)
+    # Rises whenever what the models read changes, so that a stale score is never saved.
+    revision = models.PositiveIntegerField(default=1)
+    scoring = models.PositiveSmallIntegerField(choices=Scoring, default=Scoring.WAITING)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["thread", "external_id"], name="one_comment_per_id")]
+
+    def __str__(self) -> str:
+        return self.external_id
+
+
+class EarlierText(models.Model):
+    """What a comment said before an edit."""
+
+    comment = models.ForeignKey(Comment, models.CASCADE, related_name="earlier_texts")
+    text = models.TextField(blank=True)
+    replaced_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Earlier text of {self.comment_id}"

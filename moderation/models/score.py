@@ -1,0 +1,39 @@
+from django.db import models
+from django.utils import timezone
+
+from moderation.models.comment import Comment
+from moderation.models.thread import Thread
+
+
+class CommentScore(models.Model):
+    """A comment's current scores, named as in ml.conversation.CommentScores. Null could not be judged."""
+
+    comment = models.OneToOneField(Comment, models.CASCADE, primary_key=True, related_name="score")
+    model = models.CharField(max_length=100)
+    scored_at = models.DateTimeField(default=timezone.now)
+    derailed = models.FloatField(null=True)
+    off_topic = models.FloatField(null=True)
+    new_topic = models.FloatField(null=True)
+    spam = models.FloatField(null=True)
+    toxic = models.FloatField(null=True)
+    harm_levels = models.JSONField(null=True)
+    targets = models.JSONField(null=True)
+    forecast = models.JSONField(null=True)
+    attack_forecast = models.FloatField(null=True)
+    explanation = models.JSONField(null=True)
+    context = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return f"Scores of comment {self.pk}"
+
+
+class ThreadScore(models.Model):
+    thread = models.OneToOneField(Thread, models.CASCADE, primary_key=True, related_name="score")
+    model = models.CharField(max_length=100)
+    scored_at = models.DateTimeField(default=timezone.now)
+    collaborative = models.FloatField(null=True, db_index=True)
+    behaviours = models.JSONField(null=True)
+    evidence = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return f"Scores of thread {self.pk}"

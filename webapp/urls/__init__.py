@@ -1,0 +1,10 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("webapp.urls.accounts")),
+    path("", include("webapp.urls.imports")),
+    path("", include("webapp.urls.review")),
+    path("", include("webapp.urls.team")),
+    path("", include("webapp.urls.learning")),
+    path("api/v1/", include("webapp.urls.api")),
+]

@@ -5,7 +5,7 @@ from django.core.management.utils import get_random_secret_key
 from platformdirs import user_data_path
 
 env = environ.Env()
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(env("CHECKRAIL_DATA", default=user_data_path("checkrail")))
 DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
 

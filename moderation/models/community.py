@@ -38,10 +38,20 @@ class Membership(models.Model):
 
 
 class Rule(models.Model):
+    """Decisions keep their own copy of the number and title, so a rule can be rewritten or deleted."""
+
+    class Implies(models.TextChoices):
+        TOXIC = "toxic", "Toxic"
+        HARM = "harm", "Harm (level 2 or 3)"
+        THREAT = "threat", "Threat (level 3)"
+        SPAM = "spam", "Spam"
+        OFF_TOPIC = "off_topic", "Off topic"
+        NEW_TOPIC = "new_topic", "New topic"
+
     community = models.ForeignKey(Community, models.CASCADE, related_name="rules")
     number = models.PositiveSmallIntegerField()
     title = models.CharField(max_length=200)
-    implied_label = models.CharField(max_length=20, blank=True)
+    implied_label = models.CharField(max_length=20, choices=Implies, blank=True)
 
     class Meta:
         ordering = ["number"]

@@ -37,3 +37,40 @@ class ThreadScore(models.Model):
 
     def __str__(self) -> str:
         return f"Scores of thread {self.pk}"
+
+
+class CommentState(models.Model):
+    """All that a reply needs of a comment, so that the models never read it twice. Only a cache."""
+
+    comment = models.OneToOneField(Comment, models.CASCADE, primary_key=True, related_name="state")
+    model = models.CharField(max_length=100)
+    revision = models.PositiveIntegerField()
+    value = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"State of comment {self.pk}"
+
+
+class ThreadState(models.Model):
+    """The same for a post, and whether the thread's own scores lag behind its comments."""
+
+    thread = models.OneToOneField(Thread, models.CASCADE, primary_key=True, related_name="state")
+    model = models.CharField(max_length=100)
+    revision = models.PositiveIntegerField()
+    value = models.BinaryField()
+    changed_at = models.DateTimeField(null=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"State of thread {self.pk}"
+
+
+class ScoringFailure(models.Model):
+    """Why a comment is `Scoring.FAILED`."""
+
+    comment = models.OneToOneField(Comment, models.CASCADE, primary_key=True, related_name="failure")
+    reason = models.CharField(max_length=200)
+    count = models.PositiveSmallIntegerField(default=1)
+    retry_at = models.DateTimeField(null=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.reason

@@ -1,16 +1,13 @@
+"""Django itself: apps, middleware, templates and static files."""
+
+from importlib.util import find_spec
 from pathlib import Path
 
-import environ
-from django.core.management.utils import get_random_secret_key
-from platformdirs import user_data_path
+from webapp.settings.environment import env
 
-env = environ.Env()
-ROOT = Path(__file__).resolve().parents[2]
-DATA = Path(env("CHECKRAIL_DATA", default=user_data_path("checkrail")))
-DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
-
-SECRET_KEY = env("CHECKRAIL_SECRET_KEY", default=get_random_secret_key())
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+# A wheel carries templates/ and static/ inside webapp/; a clone has them beside it.
+PACKAGE = Path(__file__).resolve().parents[1]
+ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -19,12 +16,19 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django.contrib.humanize",
-    "django_htmx",
     "moderation",
+    "axes",
+    "csp",
+    "django_filters",
+    "django_htmx",
+    "drf_spectacular",
+    "rest_framework",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -32,8 +36,10 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "webapp.urls"
+WSGI_APPLICATION = "webapp.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -48,21 +54,27 @@ TEMPLATES = [
         },
     }
 ]
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA / "checkrail.sqlite3",
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL",
-        },
-    }
-}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 LOGIN_URL = "login"
-MEDIA_ROOT = DATA / "media"
+
 STATIC_URL = "static/"
-STATICFILES_DIRS = [ROOT / "static"]
+# Found without importing plotly, which only pages with charts need.
+PLOTLY = Path(str(getattr(find_spec("plotly"), "origin", ""))).parent
+STATICFILES_DIRS = [ROOT / "static", ("plotly", PLOTLY / "package_data")]
 WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"discreet": {"()": "webapp.logs.DiscreetFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "moderation": {"level": env("CHECKRAIL_LOG_LEVEL", default="INFO").upper()},
+        # These quote what was typed as a user name, which is now and then a password.
+        "axes": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

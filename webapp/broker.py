@@ -1,5 +1,6 @@
 """The embedded broker: a folder of message files for each queue."""
 
+import hashlib
 import time
 import uuid
 from pathlib import Path
@@ -19,9 +20,14 @@ class Channel(virtual.Channel):
         return folder
 
     def _put(self, queue: str, message: dict[str, Any], **options: object) -> None:
-        draft = self._folder(queue) / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
-        draft.write_text(dumps(message))
-        draft.rename(draft.with_suffix(".json"))
+        """A message only wakes a worker, so one that is already waiting is not queued twice."""
+        folder = self._folder(queue)
+        call = dumps([message["headers"]["task"], message["headers"]["eta"], message["body"]])
+        name = hashlib.sha256(call.encode()).hexdigest()
+        if not any(folder.glob(f"*-{name}.json")):
+            draft = folder / f"{uuid.uuid4()}.draft"
+            draft.write_text(dumps(message))
+            draft.rename(folder / f"{time.time_ns()}-{name}.json")
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         for path in sorted(self._folder(queue).glob("*.json")):

@@ -11,6 +11,8 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 WITHOUT_DATA = frozenset({"score", "train", "evaluate", "help", "--help", "-h", "--version"})
+# Workers leave a shared database to the server, and a backup must be of things as they are.
+NEVER_MIGRATING = frozenset({"worker", "backup", "restore"})
 
 
 def main() -> None:
@@ -24,8 +26,7 @@ def main() -> None:
 
     try:
         django.setup()
-        # Workers leave it to the server, so that only one machine changes a shared database.
-        if get_commands().get(command) == "moderation" and command != "worker":
+        if get_commands().get(command) == "moderation" and command not in NEVER_MIGRATING:
             migrate()
     except (ImproperlyConfigured, OSError) as error:
         sys.exit(f"Checkrail cannot start: {error}")

@@ -58,7 +58,9 @@ class ThreadState(models.Model):
     model = models.CharField(max_length=100)
     revision = models.PositiveIntegerField()
     value = models.BinaryField()
-    changed_at = models.DateTimeField(null=True, db_index=True)
+    # When the thread's own scores are next to be made; null while they take in every comment.
+    due_at = models.DateTimeField(null=True, db_index=True)
+    changes = models.PositiveBigIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"State of thread {self.pk}"

@@ -37,7 +37,7 @@ class Job(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     # Set while a person or a platform is waiting for it.
     wanted_at = models.DateTimeField(null=True)
-    severity = models.FloatField(default=0)
+    severity = models.PositiveSmallIntegerField(default=0)
     claimed_by = models.CharField(max_length=300, blank=True)
     # How many workers died with it in hand.
     deaths = models.PositiveSmallIntegerField(default=0)

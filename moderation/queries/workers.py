@@ -58,8 +58,8 @@ def scoring_status(communities: QuerySet[Community] | None = None) -> ScoringSta
 
 
 def is_scored(thread: Thread) -> bool:
-    """No comment is waiting, and the thread's own scores take in every comment."""
+    """No comment is waiting, nor the thread's own scores, unless a long thread's are being put off."""
     return not (
         waiting_comments().filter(thread=thread).exists()
-        or ThreadState.objects.filter(thread=thread, changed_at__isnull=False).exists()
+        or ThreadState.objects.filter(thread=thread, due_at__lte=timezone.now()).exists()
     )

@@ -43,7 +43,9 @@ def worker_name() -> str:
 
 
 def beat() -> None:
-    report_alive(worker_name(), queues=pulse.queues, holdup=pulse.holdup, busy=pulse.busy, scored=pulse.scored)
+    report_alive(
+        worker_name(), queues=pulse.queues, holdup=pulse.holdup, busy=pulse.busy, scored=pulse.scored
+    )
 
 
 @contextmanager

@@ -60,7 +60,9 @@ def page_for(live_server, transactional_db, new_page):
             client = Client()
             client.force_login(user)
             name = settings.SESSION_COOKIE_NAME
-            page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
+            page.context.add_cookies(
+                [{"name": name, "value": client.cookies[name].value, "url": live_server.url}]
+            )
         return page
 
     return open_page

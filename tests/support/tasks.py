@@ -8,7 +8,6 @@ from kombu import Queue
 from moderation.queries.workers import QUEUES
 
 
-
 @pytest.fixture
 def run_tasks(transactional_db):
     """Does a worker's job in this process: runs what the broker holds, until it is empty.

@@ -20,7 +20,7 @@ else:
             # A deferred transaction that turns to writing fails at once, whatever the timeout.
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            "init_command": "PRAGMA journal_mode=WAL",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
         },
         "TEST": {"NAME": DATA / "test.sqlite3"},
     }

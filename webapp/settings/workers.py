@@ -14,8 +14,9 @@ if CELERY_BROKER_URL := env("CHECKRAIL_REDIS_URL", default=""):
         raise ImproperlyConfigured("CHECKRAIL_REDIS_URL must start with redis:// or rediss://, or be unset.")
     # A request that wakes a worker must not wait on a broker that is down.
     CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5}
+    CELERY_BROKER_TRANSPORT_OPTIONS["queue_order_strategy"] = "priority"
 else:
-    CELERY_BROKER_URL = "folder://"
+    CELERY_BROKER_URL = "folder://localhost"
     CELERY_BROKER_TRANSPORT = "webapp.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA / "broker")}
 

@@ -1,0 +1,103 @@
+"""The part of a thread that the models need in order to score a few of its comments."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from ml import conversation
+from ml.text.quotes import QUOTED_LINE, comparable
+from moderation.models import Comment, Thread
+from moderation.queries.conversations import conversation as as_conversation
+from moderation.queries.scoring_plan import Step, parents_of
+
+# Looking further back would make one comment's cost grow with its thread.
+QUOTATION_REACH = 2000
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    thread: Thread
+    comments: list[Comment]  # the ones to score
+    context: list[Comment]
+
+    def conversation(self) -> conversation.Thread:
+        rows = sorted(self.comments + self.context, key=lambda row: row.position)
+        thread = as_conversation(self.thread, rows)
+        failed = {row.external_id for row in self.context if row.scoring == Comment.Scoring.FAILED}
+        for comment in thread.comments:
+            if comment.id in failed:  # What broke the models once must not take its replies with it.
+                comment.text, comment.images, comment.deleted = "", [], True
+        return thread
+
+    def known(self, model: str) -> dict[str, bytes]:
+        rows: dict[str, Thread | Comment] = {
+            "": self.thread,
+            **{row.external_id: row for row in self.context},
+        }
+        return {name: state for name, row in rows.items() if (state := state_of(row, model)) is not None}
+
+
+def state_of(row: Thread | Comment, model: str) -> bytes | None:
+    state = getattr(row, "state", None)
+    return bytes(state.value) if state and (state.model, state.revision) == (model, row.revision) else None
+
+
+def excerpts(steps: list[Step], model: str) -> list[Excerpt]:
+    """Leaves out what was scored or edited since it was planned, and replies to what is not ready."""
+    named = {pk for step in steps for pk in (step.pk, step.parent) if pk}
+    rows = Comment.objects.select_related("state").in_bulk(named)
+    settled = {pk for pk, row in rows.items() if is_settled(row, model)}
+    chosen: dict[int, dict[int, Comment]] = defaultdict(dict)
+    context: dict[int, dict[int, Comment]] = defaultdict(dict)
+    for step in steps:
+        if step.pk in settled or step.pk not in rows or rows[step.pk].revision != step.revision:
+            continue
+        if step.parent and step.parent in settled:
+            context[step.thread_id][step.parent] = rows[step.parent]
+        elif step.parent and step.parent not in chosen.get(step.thread_id, {}):
+            continue
+        chosen[step.thread_id][step.pk] = rows[step.pk]
+    threads = Thread.objects.select_related("state", "community").filter(pk__in=chosen).order_by("pk")
+    return [excerpt(one, list(chosen[one.pk].values()), list(context[one.pk].values())) for one in threads]
+
+
+def is_settled(row: Comment, model: str) -> bool:
+    if row.scoring == Comment.Scoring.SCORED:
+        return state_of(row, model) is not None
+    return row.scoring == Comment.Scoring.FAILED
+
+
+def with_ancestors(comment: Comment, most: int) -> Excerpt:
+    chain = [comment]
+    while len(chain) <= most and (
+        parent := parents_of(chain, comment.thread.flat).select_related("state").first()
+    ):
+        chain.append(parent)
+    return excerpt(comment.thread, [comment], chain[1:])
+
+
+def excerpt(thread: Thread, comments: list[Comment], context: list[Comment]) -> Excerpt:
+    sources = quoted_comments(thread, comments) - {row.pk for row in comments + context}
+    return Excerpt(
+        thread, comments, [*context, *Comment.objects.filter(pk__in=sources).select_related("state")]
+    )
+
+
+def quoted_comments(thread: Thread, comments: list[Comment]) -> set[int]:
+    """The nearest earlier comment that says each quoted line."""
+    post = comparable(f"{thread.title} {thread.text}")
+    quoted = {(row.position, comparable(line)) for row in comments for line in QUOTED_LINE.findall(row.text)}
+    sought = {(position, line) for position, line in quoted if line not in post}
+    if not sought:
+        return set()
+    last = max(sought)[0]
+    earlier = thread.comments.filter(position__range=(min(sought)[0] - QUOTATION_REACH, last - 1))
+    sources = set()
+    for pk, position, text in earlier.order_by("-position").values_list("pk", "position", "text")[
+        : 2 * QUOTATION_REACH
+    ]:
+        said = comparable(text)
+        if found := {(quoting, line) for quoting, line in sought if quoting > position and line in said}:
+            sources.add(pk)
+            if not (sought := sought - found):
+                break
+    return sources

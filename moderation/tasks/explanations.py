@@ -1,0 +1,75 @@
+"""The words behind a comment's flags."""
+
+import logging
+
+from django.db.models import QuerySet
+
+from ml.conversation import CommentScores
+from ml.flags import flags_for
+from moderation.actions.jobs import claim_job, free_jobs, release_claims
+from moderation.actions.scores import MEASURES, save_explanation
+from moderation.models import Comment, Job
+from moderation.queries.conversations import open_image
+from moderation.queries.scoring_input import with_ancestors
+from moderation.queries.thresholds import thresholds_for
+from moderation.tasks.adapters import active_adapter
+from moderation.tasks.heartbeat import watched, worker_name
+from moderation.tasks.scorer import loaded_scorer
+
+log = logging.getLogger(__name__)
+
+# Whatever lies further up reaches the models through these ancestors' states.
+ANCESTORS = 8
+
+
+def explanations_to_make() -> QuerySet[Job]:
+    ready = free_jobs(Job.Kind.EXPLAIN).filter(
+        comment__scoring=Comment.Scoring.SCORED, comment__score__isnull=False
+    )
+    return ready.order_by("-severity")
+
+
+def wanted_explanations() -> QuerySet[Job]:
+    """Newest first: that is the one on someone's screen."""
+    return explanations_to_make().filter(wanted_at__isnull=False).order_by("-wanted_at")
+
+
+def explain_first(jobs: QuerySet[Job]) -> bool:
+    if not (job := jobs.select_related("comment__score", "comment__thread__community").first()):
+        return False
+    if claim_job(worker_name(), job):
+        try:
+            explain_job(job)
+        finally:
+            release_claims(worker_name())
+    return True
+
+
+def explain_job(job: Job) -> None:
+    comment, score = job.comment, job.comment.score
+    scores = CommentScores(id=comment.external_id, **{name: getattr(score, name) for name in MEASURES})
+    flags = flags_for(scores, thresholds_for(comment.thread.community))
+    missing = [flag for flag in flags if flag not in (score.explanation or {})]
+    # An entry for each flag even on failure, so that no page waits for ever.
+    score.explanation = {**{flag: [] for flag in missing}, **(score.explanation or {})}
+    if missing and job.deaths < 2:
+        try:
+            found = explained(comment, missing)
+            score.explanation |= found["explanation"]
+            score.context = (score.context or {}) | found["context"]
+        except Exception:
+            log.exception("Comment %d could not be explained.", comment.pk)
+    save_explanation(job, score)
+
+
+def explained(comment: Comment, flags: list[str]) -> dict[str, dict]:
+    from ml.explain import explain
+
+    scorer = loaded_scorer()
+    excerpt = with_ancestors(comment, ANCESTORS)
+    known, adapter = excerpt.known(scorer.version), active_adapter(comment.thread.community_id)
+    with watched():
+        found = explain(
+            scorer, excerpt.conversation(), comment.external_id, flags, open_image, known, adapter
+        )
+    return CommentScores(id="", explanation=found.words, context=found.context).model_dump(mode="json")

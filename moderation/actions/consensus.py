@@ -4,7 +4,7 @@ from collections.abc import Collection
 from django.db.models import Q
 
 from ml.teaching import is_held_out
-from moderation.models import Label, Thread, Consensus
+from moderation.models import Consensus, Label, Thread
 from moderation.queries.majority import majority
 
 # Keeps each query's parameters within SQLite's limit.

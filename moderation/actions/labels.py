@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from ml.conversation import CommentLabels, ThreadLabels
+from ml.conversation import TOMBSTONES, CommentLabels, ThreadLabels
 from moderation.actions.audit import record
 from moderation.actions.consensus import about, batches, lock_labels, recount
 from moderation.models import Comment, Label, Rule, Thread
@@ -124,8 +124,13 @@ def imply_labels(comments: Iterable[Comment], user: User | None = None, rule: Ru
 
 @transaction.atomic
 def outdate_labels(thread: Thread, comment_ids: Collection[int]) -> None:
-    """Call when comments' texts change: their labels were about other words."""
+    """Call after comments' texts have changed: their labels were about other words.
+
+    A deletion is no such change. Platforms delete what moderators remove, and a model
+    that lost those labels would learn that nothing is ever wrong.
+    """
     for batch in batches(comment_ids):
         lock_labels(thread)
-        if Label.objects.filter(about(thread, batch), outdated=False).update(outdated=True):
+        labels = Label.objects.filter(about(thread, batch), outdated=False, comment__deleted=False)
+        if labels.exclude(comment__text__in=TOMBSTONES).update(outdated=True):
             recount(thread, batch)

@@ -51,6 +51,11 @@ class Label(models.Model):
 class Consensus(models.Model):
     """The answers that stand for one item. Derived from its labels, whenever they change."""
 
+    class Use(models.TextChoices):
+        TRAINING = "training"
+        HELD_OUT = "held_out"
+        NONE = "none"
+
     community = models.ForeignKey(Community, models.CASCADE, related_name="consensuses", db_index=False)
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="consensuses")
     comment = models.OneToOneField(Comment, models.CASCADE, null=True, related_name="consensus")
@@ -60,12 +65,6 @@ class Consensus(models.Model):
     disputed = models.BooleanField(default=False)
     # Whether a moderator here, rather than only a file, has labelled it.
     by_people = models.BooleanField(default=False)
-
-    class Use(models.TextChoices):
-        TRAINING = "training"
-        HELD_OUT = "held_out"
-        NONE = "none"
-
     use = models.CharField(max_length=10, choices=Use)
     at = models.DateTimeField(default=timezone.now)
 
@@ -76,6 +75,9 @@ class Consensus(models.Model):
             )
         ]
         indexes = [
+            models.Index(
+                fields=["community", "-at"], condition=Q(votes__isnull=False), name="consensus_shared"
+            ),
             models.Index(fields=["community", "use", "-at"], name="consensus_by_use"),
             models.Index(fields=["community", "-at"], condition=Q(disputed=True), name="consensus_disputed"),
             models.Index(

@@ -28,7 +28,8 @@ class ModelVersion(models.Model):
 
     # Each claim raises `attempt`, so a worker that was given up for dead can write nothing.
     attempt = models.PositiveSmallIntegerField(default=0)
-    heard_at = models.DateTimeField(default=timezone.now)
+    worker = models.CharField(max_length=200, blank=True)
+    woken_at = models.DateTimeField(default=timezone.now)
     progress = models.FloatField(default=0)
     losses = models.JSONField(default=list)
     error = models.TextField(blank=True)
@@ -68,10 +69,13 @@ class ModelVersion(models.Model):
 
 
 class RetrainingSchedule(models.Model):
+    class Interval(models.IntegerChoices):
+        DAILY = 1, "Every day"
+        WEEKLY = 7, "Every week"
+        MONTHLY = 30, "Every 30 days"
+
     community = models.OneToOneField(Community, models.CASCADE, primary_key=True, related_name="schedule")
-    days = models.PositiveSmallIntegerField(
-        choices=[(1, "Every day"), (7, "Every week"), (30, "Every month")]
-    )
+    days = models.PositiveSmallIntegerField(choices=Interval)
 
     def __str__(self) -> str:
         return self.get_days_display()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ml.conversation import BEHAVIOURS, TARGETS, CommentLabels, ThreadLabels
+from ml.conversation import BEHAVIOURS, TARGETS, CommentLabels, Thread, ThreadLabels
 from moderation.models.label import Answer, Answers
 
 
@@ -20,3 +20,12 @@ def comment_labels(answers: Mapping[str, Answer]) -> CommentLabels:
 def thread_labels(answers: Mapping[str, Answer]) -> ThreadLabels:
     behaviours = {name: answers[name] for name in BEHAVIOURS if answers.get(name) is not None}
     return ThreadLabels.model_validate({**answers, "behaviours": behaviours})
+
+
+def attach_labels(thread: Thread, answers: Mapping[str | None, Answers]) -> None:
+    """By comment id, with None for the thread's own."""
+    if own := answers.get(None):
+        thread.labels = thread_labels(own)
+    for comment in thread.comments:
+        if found := answers.get(comment.id):
+            comment.labels = comment_labels(found)

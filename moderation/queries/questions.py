@@ -1,5 +1,6 @@
 """What a moderator can be asked about a comment or a thread, and what a rule can imply."""
 
+import json
 from dataclasses import dataclass
 
 from ml.conversation import REASONS
@@ -7,7 +8,7 @@ from moderation.models import Rule
 from moderation.models.label import Answer, Answers
 
 YES_OR_NO: tuple[tuple[Answer, str], ...] = ((True, "Yes"), (False, "No"))
-HARM_LEVELS: tuple[tuple[Answer, str], ...] = ((0, "None"), (1, "Hostile"), (2, "Hatred"), (3, "Threat"))
+HARM_LEVELS: tuple[tuple[Answer, str], ...] = ((0, "None"), (1, "Hostile"), (2, "Harmful"), (3, "Threat"))
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,10 @@ class Question:
     key: str
     help: str
     choices: tuple[tuple[Answer, str], ...] = YES_OR_NO
+
+    @property
+    def by_form_value(self) -> dict[str, Answer]:
+        return {json.dumps(answer): answer for answer in (*(value for value, _ in self.choices), None)}
 
     def accepts(self, answer: object) -> bool:
         # True == 1 in Python, so the type has to match as well.
@@ -42,7 +47,7 @@ COMMENT_QUESTIONS = (
         "harm",
         "Harm",
         "h",
-        "Hostile: abuses someone. Hatred: of a group, or wishes harm. Threat: of violence, or calls for it.",
+        "Hostile abuses; harmful hates a group or wishes harm; a threat is of violence.",
         HARM_LEVELS,
     ),
     Question("gender", "Gender", "g", "Hostile or divisive about gender or sexuality."),

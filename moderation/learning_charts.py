@@ -1,0 +1,47 @@
+from collections.abc import Sequence
+
+from moderation.charts import PERCENT_AXIS, Figure, figure
+from moderation.queries.comparison import Contest
+
+
+def loss_curve(losses: Sequence[float]) -> Figure:
+    line = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": list(range(1, len(losses) + 1)),
+        "y": list(losses),
+        "hovertemplate": "%{y:.3f} at step %{x}<extra></extra>",
+    }
+    return figure(
+        line,
+        xaxis={"title": {"text": "Step"}, "showgrid": False},
+        yaxis={"title": {"text": "Loss"}, "rangemode": "tozero"},
+    )
+
+
+def precision_recall_curves(contest: Contest) -> Figure:
+    """A mark on each curve shows where the community's threshold puts the model."""
+    traces: list[dict[str, object]] = []
+    for name, side, colour, dash, symbol in (
+        ("Before", contest.current, "var(--series-5)", "dash", "diamond"),
+        ("Candidate", contest.candidate, "var(--series-1)", "solid", "circle"),
+    ):
+        shared = {"type": "scatter", "name": name, "hovertemplate": "Recall %{x:.0%}, precision %{y:.0%}"}
+        points = sorted(side.curve)
+        line = {"color": colour, "dash": dash, "shape": "vh", "width": 2}
+        marker = {"color": colour, "symbol": symbol, "size": 9}
+        traces += [
+            {
+                **shared,
+                "mode": "lines",
+                "x": [x for x, _ in points],
+                "y": [y for _, y in points],
+                "line": line,
+            },
+            {**shared, "x": [side.recall], "y": [side.precision], "marker": marker, "showlegend": False},
+        ]
+    return figure(
+        *traces,
+        xaxis={**PERCENT_AXIS, "title": {"text": "Recall"}},
+        yaxis={**PERCENT_AXIS, "title": {"text": "Precision"}},
+    )

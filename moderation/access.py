@@ -8,7 +8,8 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from moderation.models import Comment, Community, Role, Thread
+from moderation.models import Comment, Community, Membership, Role, Thread
+from moderation.queries.people import people
 
 Row = TypeVar("Row", bound=Model)
 
@@ -48,14 +49,18 @@ def community(user: User, pk: int, role: Role = Role.VIEWER) -> Community:
     return found
 
 
-def visible(user: User, rows: QuerySet[Row], role: Role = Role.VIEWER, via: str = "community") -> QuerySet[Row]:
+def visible(
+    user: User, rows: QuerySet[Row], role: Role = Role.VIEWER, via: str = "community"
+) -> QuerySet[Row]:
     """`via` is the path from a row to its community. Rows without one are for site admins alone."""
     if user.is_superuser:
         return rows.all()
     return rows.filter(**{f"{via}__in": communities(user, role)})
 
 
-def owned(user: User, rows: QuerySet[Row], pk: object, role: Role = Role.VIEWER, via: str = "community") -> Row:
+def owned(
+    user: User, rows: QuerySet[Row], pk: object, role: Role = Role.VIEWER, via: str = "community"
+) -> Row:
     """404 outside the user's communities, 403 inside one where their role is too low."""
     found = get_object_or_404(visible(user, rows, via=via), pk=pk)
     if role > Role.VIEWER and not visible(user, rows, role, via).filter(pk=found.pk).exists():
@@ -69,3 +74,9 @@ def thread(user: User, pk: int, role: Role = Role.VIEWER) -> Thread:
 
 def comment(user: User, pk: int, role: Role = Role.VIEWER) -> Comment:
     return owned(user, Comment.objects.select_related("thread__community"), pk, role, "thread__community")
+
+
+def person(user: User, pk: int) -> User:
+    """Someone who shares a community with the user."""
+    colleagues = people().filter(pk__in=visible(user, Membership.objects.all()).values("user"))
+    return get_object_or_404(people() if user.is_superuser else colleagues, pk=pk)

@@ -1,7 +1,10 @@
 import hashlib
-from typing import Self
+import secrets
+from datetime import timedelta
+from typing import ClassVar, Self
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
@@ -19,8 +22,25 @@ class OneTimeLink(models.Model):
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     expires_at = models.DateTimeField()
 
+    lifetime: ClassVar[timedelta]
+
     class Meta:
         abstract = True
+
+    @classmethod
+    def issue(cls, **fields: object) -> str:
+        """Returns the secret, which cannot be read again."""
+        secret = secrets.token_urlsafe()
+        cls._default_manager.create(
+            digest=digest_of(secret), expires_at=timezone.now() + cls.lifetime, **fields
+        )
+        return secret
+
+    def spend(self) -> None:
+        """Of two people who use a link at once, only one deletes a row."""
+        deleted, _ = self.delete()
+        if not deleted:
+            raise ValidationError("This link has just been used.")
 
     @classmethod
     def unexpired(cls) -> models.QuerySet[Self]:
@@ -29,6 +49,8 @@ class OneTimeLink(models.Model):
 
 class Invitation(OneTimeLink):
     """Without a community it makes a site admin; without a creator too, the first one."""
+
+    lifetime = timedelta(days=7)
 
     community = models.ForeignKey(Community, models.CASCADE, null=True, related_name="invitations")
     role = models.PositiveSmallIntegerField(choices=Role)
@@ -39,6 +61,8 @@ class Invitation(OneTimeLink):
 
 
 class PasswordReset(OneTimeLink):
+    lifetime = timedelta(days=1)
+
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
 
     def __str__(self) -> str:

@@ -1,0 +1,35 @@
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
+
+from moderation.models import AuditEntry
+
+PAGE = 50
+# A search that finds little stops here and offers to go on, so that its time does not grow with the log.
+SEARCHED_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class AuditPage:
+    entries: list[AuditEntry]
+    older: int | None  # The next page holds what lies before this id.
+
+
+def matching(entries: QuerySet[AuditEntry], search: str) -> QuerySet[AuditEntry]:
+    """Every word must stand in the summary, the action or the person's name."""
+    for word in search.split():
+        actors = User.objects.filter(username__icontains=word)
+        entries = entries.filter(Q(summary__icontains=word) | Q(action__icontains=word) | Q(actor__in=actors))
+    return entries.select_related("actor", "community").order_by("-pk")
+
+
+def audit_page(entries: QuerySet[AuditEntry], search: str, before: int | None) -> AuditPage:
+    if before:
+        entries = entries.filter(pk__lt=before)
+    floor = None
+    if search:
+        floor = entries.order_by("-pk").values_list("pk", flat=True)[SEARCHED_AT_ONCE:].first()
+        entries = entries.filter(pk__gte=floor or 0)
+    found = list(matching(entries, search)[: PAGE + 1])
+    return AuditPage(found[:PAGE], found[PAGE - 1].pk if len(found) > PAGE else floor)

@@ -9,7 +9,7 @@ from moderation.queries.reasons import NAMES
 
 Figure = dict[str, Any]
 
-PERCENT_AXIS = {"range": [0, 1.04], "tickformat": ".0%", "dtick": 0.25}
+PERCENT_AXIS = {"range": [0, 1.04], "tickformat": ".0%", "dtick": 0.25, "ticklabelstandoff": 4}
 AGAINST_COLLABORATION = ("rudeness", "controversy")
 
 
@@ -44,14 +44,16 @@ def behaviour_bars(behaviours: Mapping[str, float]) -> Figure:
     )
 
 
-def forecast_lines(steps: Sequence[tuple[str, Mapping[str, float] | None]], first: int = 1) -> Figure:
+def forecast_lines(
+    steps: Sequence[tuple[str, Mapping[str, float] | None]], first: int = 1, here: int | None = None
+) -> Figure:
     """Each step is a comment's author and forecast, from the top of a branch down."""
     dashes = dict(zip(HORIZONS, ("dot", "dash", "solid"), strict=True))
     lines = [
         {
             "type": "scatter",
             "mode": "lines+markers",
-            "name": "Next reply" if horizon == 1 else f"Within {horizon}",
+            "name": "1 reply" if horizon == 1 else f"{horizon} replies",
             "x": list(range(first, first + len(steps))),
             "y": [forecast and round(forecast[str(horizon)], 4) for _, forecast in steps],
             "text": [label(author) for author, _ in steps],
@@ -62,8 +64,18 @@ def forecast_lines(steps: Sequence[tuple[str, Mapping[str, float] | None]], firs
         for horizon in HORIZONS
     ]
     xaxis = {
-        "title": {"text": "Comment along the branch", "font": {"size": 12}},
+        "title": {"text": "Comment along the branch", "font": {"size": 11}, "standoff": 6},
         "dtick": max(1, len(steps) // 6),
+        "range": [first - 0.4, first + len(steps) - 0.6],
         "showgrid": False,
     }
-    return figure(*lines, xaxis=xaxis, yaxis=PERCENT_AXIS, hovermode="x unified")
+    cursor = {"type": "line", "x0": here, "x1": here, "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+    shapes = [cursor | {"line": {"color": "var(--accent-soft)", "width": 14}, "opacity": 1}] if here else []
+    return figure(
+        *lines,
+        xaxis=xaxis,
+        yaxis=PERCENT_AXIS,
+        shapes=shapes,
+        legend={"entrywidth": 40},
+        hovermode="x unified",
+    )

@@ -12,7 +12,7 @@ from ml.conversation import TOMBSTONES
 from moderation.actions.outlooks import touch_outlooks
 from moderation.actions.webhooks import announce
 from moderation.models import Case, CaseItem, Comment, Community, Decision, Report, Webhook
-from moderation.queries.reasons import findings, queue_reasons, severity
+from moderation.queries.reasons import current_score, findings, queue_reasons, severity
 from moderation.queries.thresholds import thresholds_for
 
 BATCH = 1000
@@ -122,8 +122,7 @@ def _item(
     decision: Decision | None,
     human_reasons: Mapping[str, bool],
 ) -> CaseItem | None:
-    failed = comment.scoring == Comment.Scoring.FAILED
-    found = findings(None if failed else getattr(comment, "score", None), thresholds)
+    found = findings(current_score(comment), thresholds)
     reasons = queue_reasons(found, community, comment.author)
     reasons |= {name: 0.0 for name, holds in human_reasons.items() if holds}
     if decision is None and (not reasons or _is_gone(comment)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ml.conversation import REASONS, TARGETS
 from ml.flags import LEVEL_THRESHOLDS, harm_level
-from moderation.models import CommentScore, Community
+from moderation.models import Comment, CommentScore, Community
 
 # Worst first. Each is also the name of its threshold.
 MODEL_REASONS = ("threat", "harm", "toxic", "spam", "new_topic", "off_topic")
@@ -30,6 +30,7 @@ NAMES = {
     "toxic": "Toxic",
     "reported": "Reported",
     "edited": "Edited",
+    "escalated": "Escalated",
     "spam": "Spam",
     "new_topic": "New topic",
     "off_topic": "Off topic",
@@ -58,6 +59,16 @@ class Findings:
     reasons: dict[str, float] = field(default_factory=dict)
     targets: dict[str, float] = field(default_factory=dict)
     harm: int | None = None
+
+
+def current_score(comment: Comment) -> CommentScore | None:
+    score: CommentScore | None = getattr(comment, "score", None)
+    if score is None or comment.scoring == Comment.Scoring.FAILED:
+        return None
+    about_other_words = comment.scoring == Comment.Scoring.WAITING and (
+        comment.edited_at and comment.edited_at > score.scored_at
+    )
+    return None if about_other_words else score
 
 
 def findings(score: CommentScore | None, thresholds: Mapping[str, float]) -> Findings:

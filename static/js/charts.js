@@ -8,15 +8,19 @@ const THEME = {
   colorway: [1, 2, 3, 4, 5, 6].map((number) => `var(--series-${number})`),
   font: { color: "var(--muted)", size: 12, family: getComputedStyle(document.body).fontFamily },
   hoverlabel: { bgcolor: "var(--surface)", bordercolor: "var(--border-strong)", font: { color: "var(--text)" }, align: "left" },
-  legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", traceorder: "normal" },
+  legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", traceorder: "normal", xref: "container", font: { size: 11 } },
   margin: { l: 8, r: 8, t: 8, b: 8 },
   xaxis: AXIS,
   yaxis: AXIS,
 };
 
+// Unless it finds this id, plotly.js adds an inline style sheet for maps, which the page's policy refuses.
+const MAP_STYLE_ID = "17ae9e42e4fa3e7c06fe95ec91b1119e5a4c05dc79afabe050bbaba88da47580";
+
 let loading;
 function loadPlotly() {
   return (loading ??= new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement("template"), { id: MAP_STYLE_ID }));
     const src = document.body.dataset.plotly;
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
   }));
@@ -40,6 +44,7 @@ async function draw(chart) {
   } catch {
     return chart.classList.add("failed");
   }
+  if (!chart.isConnected) return;
   const { data, layout } = withColours(chart.dataset.figure);
   await Plotly.react(chart, data, { ...layout, template: { layout: withColours(JSON.stringify(THEME)) } }, CONFIG);
   chart.classList.add("drawn");
@@ -48,5 +53,8 @@ async function draw(chart) {
 const drawAll = (selector) => document.querySelectorAll(selector).forEach(draw);
 drawAll(".chart");
 document.addEventListener("htmx:afterSettle", () => drawAll(".chart:empty"));
+document.addEventListener("charts-added", () => drawAll(".chart:empty"));
+// A responsive chart listens to the window, and would outlive its element.
+document.addEventListener("charts-leaving", ({ target }) => target.querySelectorAll(".drawn").forEach((chart) => Plotly.purge(chart)));
 document.addEventListener("theme-changed", () => drawAll(".chart"));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawAll(".chart"));

@@ -21,12 +21,21 @@ class Comment(models.Model):
     deleted = models.BooleanField(default=False)
     created_at = models.DateTimeField(null=True)
     imported_at = models.DateTimeField(default=timezone.now)
+    edited_at = models.DateTimeField(null=True)
     # Rises whenever what the models read changes, so that a stale score is never saved.
     revision = models.PositiveIntegerField(default=1)
     scoring = models.PositiveSmallIntegerField(choices=Scoring, default=Scoring.WAITING)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["thread", "external_id"], name="one_comment_per_id")]
+        indexes = [
+            models.Index(fields=["thread", "position"], name="comments_in_order"),
+            models.Index(fields=["thread", "parent_external_id"], name="comments_by_parent"),
+            models.Index(fields=["author", "-id"], name="comments_by_author"),
+            models.Index(
+                fields=["thread", "position"], condition=models.Q(scoring=0), name="waiting_comments"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.external_id

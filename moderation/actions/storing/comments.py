@@ -1,0 +1,96 @@
+from collections import defaultdict
+from datetime import datetime
+
+from django.db.models import F
+from django.utils import timezone
+
+from ml import conversation as shapes
+from moderation.actions.storing.batch import Part
+from moderation.actions.storing.posts import says_more
+from moderation.models import Comment, EarlierText, Thread
+
+DETAILS = {
+    "author": "author",
+    "votes": "score",
+    "created_at": "created_at",
+    "parent_external_id": "parent_id",
+}
+# Reading a small thread whole costs less than a query of its own.
+SMALL_THREAD = 50
+
+
+def store_comments(parts: list[Part]) -> None:
+    stored, now = stored_rows(parts), timezone.now()
+    added: list[tuple[Part, Comment]] = []
+    changed, earlier = [], []
+    grown = defaultdict(list)
+    for part in parts:
+        before = part.row.comment_count
+        for comment in {comment.id: comment for comment in part.thread.comments}.values():
+            if (row := stored.get((part.row.pk, comment.id))) is None:
+                added.append((part, new_row(part.row, comment, now)))
+                part.row.comment_count += 1
+                continue
+            part.pks[comment.id] = row.pk
+            if row.text != comment.text:
+                earlier.append(EarlierText(comment=row, text=row.text, replaced_at=now))
+            if update(part, row, comment, now):
+                changed.append(row)
+        grown[part.row.comment_count - before].append(part.row.pk)
+
+    Comment.objects.bulk_create(row for _, row in added)
+    for part, row in added:
+        part.pks[row.external_id] = row.pk
+        part.added.add(row.pk)
+    # An upsert, because bulk_update builds a CASE for every field of every row.
+    fields = [*DETAILS, "text", "deleted", "edited_at"]
+    Comment.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+    EarlierText.objects.bulk_create(earlier)
+    for growth in grown.keys() - {0}:
+        Thread.objects.filter(pk__in=grown[growth]).update(comment_count=F("comment_count") + growth)
+
+
+def stored_rows(parts: list[Part]) -> dict[tuple[int, str], Comment]:
+    small, queries = [], []
+    for part in parts:
+        if not (part.row.comment_count and part.thread.comments):
+            continue
+        if len(parts) > 1 and part.row.comment_count <= max(SMALL_THREAD, len(part.thread.comments)):
+            small.append(part.row.pk)
+        else:
+            queries.append(part.row.comments.filter(external_id__in=[one.id for one in part.thread.comments]))
+    queries.append(Comment.objects.filter(thread__in=small))
+    return {(row.thread_id, row.external_id): row for query in queries for row in query}
+
+
+def new_row(thread: Thread, comment: shapes.Comment, now: datetime) -> Comment:
+    return Comment(
+        thread_id=thread.pk,
+        external_id=comment.id,
+        parent_external_id=comment.parent_id,
+        position=thread.comment_count,
+        author=comment.author,
+        text=comment.text,
+        votes=comment.score,
+        deleted=comment.deleted,
+        created_at=comment.created_at,
+        imported_at=now,
+    )
+
+
+def update(part: Part, row: Comment, comment: shapes.Comment, now: datetime) -> bool:
+    """Whether anything changed."""
+    details = [
+        ours for ours, theirs in DETAILS.items() if says_more(getattr(comment, theirs), getattr(row, ours))
+    ]
+    for name in details:
+        setattr(row, name, getattr(comment, DETAILS[name]))
+    if row.text != comment.text:
+        row.edited_at = now
+        part.edited.add(row.pk)
+    if (row.text, row.deleted) != (comment.text, comment.deleted) or "parent_external_id" in details:
+        row.text, row.deleted = comment.text, comment.deleted
+        part.stale.add(row.pk)
+    if details or row.pk in part.stale:
+        part.updated.add(row.pk)
+    return row.pk in part.updated

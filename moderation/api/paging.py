@@ -1,0 +1,54 @@
+"""Cursors hold the last row's sort key, so rows that come and go between pages shift nothing.
+
+The framework's cursors count an offset among equal values, and the queue has many equal values.
+"""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from django.core import signing
+from django.db.models import Model, Q, QuerySet
+from pydantic import Field
+from rest_framework.request import Request
+from rest_framework.utils.urls import replace_query_param
+
+from ml.conversation import Shape, Text
+from moderation.api.errors import Invalid
+
+Row = TypeVar("Row", bound=Model)
+
+
+class Paging(Shape):
+    cursor: Text = Field("", description="Comes in `next`; never make one.")
+    limit: int = Field(100, ge=1, le=500)
+
+
+class Page(Shape):
+    next: str | None = Field(description="The address of the next page, or null on the last.")
+
+
+def page_of(
+    request: Request, rows: QuerySet[Row], paging: Paging, order: Sequence[str] = ("pk",)
+) -> tuple[list[Row], str | None]:
+    """`order` names columns that are never null, the last of them unique."""
+    salt = f"{request.path} {order}"
+    if paging.cursor:
+        try:
+            rows = rows.filter(_after(order, signing.loads(paging.cursor, salt=salt)))
+        except signing.BadSignature:
+            raise Invalid(("cursor", "This list gave no such cursor. Start again without one.")) from None
+    found = list(rows.order_by(*order)[: paging.limit + 1])
+    if len(found) <= paging.limit:
+        return found, None
+    last = [str(getattr(found[-2], column.lstrip("-"))) for column in order]
+    cursor = signing.dumps(last, salt=salt)
+    return found[:-1], replace_query_param(request.build_absolute_uri(), "cursor", cursor)
+
+
+def _after(order: Sequence[str], values: Sequence[Any]) -> Q:
+    column, beyond = order[0].lstrip("-"), "lt" if order[0].startswith("-") else "gt"
+    past = Q(**{f"{column}__{beyond}": values[0]})
+    if len(order) == 1:
+        return past
+    # The plain bound comes first so that the index is entered at the cursor.
+    return Q(**{f"{column}__{beyond}e": values[0]}) & (past | _after(order[1:], values[1:]))

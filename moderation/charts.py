@@ -1,4 +1,4 @@
-"""Plotly figures as plain data. A colour is a CSS variable, which static/js/charts.js resolves for the theme."""
+"""Plotly figures as plain data. A colour is a CSS variable, which static/js/charts.js resolves."""
 
 from collections.abc import Mapping, Sequence
 from html import escape

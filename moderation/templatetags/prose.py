@@ -1,4 +1,4 @@
-"""Users' Markdown as inert HTML. Nothing is hidden from a moderator: a link shows its address and goes nowhere."""
+"""Users' Markdown as inert HTML. Nothing is hidden: a link shows its address and goes nowhere."""
 
 import re
 from collections.abc import Iterable, Sequence

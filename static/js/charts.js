@@ -8,7 +8,7 @@ const THEME = {
   colorway: [1, 2, 3, 4, 5, 6].map((number) => `var(--series-${number})`),
   font: { color: "var(--muted)", size: 12, family: getComputedStyle(document.body).fontFamily },
   hoverlabel: { bgcolor: "var(--surface)", bordercolor: "var(--border-strong)", font: { color: "var(--text)" }, align: "left" },
-  legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", traceorder: "normal", xref: "container", font: { size: 11 } },
+  legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", traceorder: "normal", font: { size: 11 } },
   margin: { l: 8, r: 8, t: 8, b: 8 },
   xaxis: AXIS,
   yaxis: AXIS,

@@ -50,7 +50,7 @@ def thread_page(request: HttpRequest, pk: int) -> HttpResponse:
     rows = lay_out(thread, outline, stretch, stretch)
     cards = {row.card.comment.pk: row.card for row in rows if isinstance(row, Row)}
     start = next(
-        (cards[one] for one in (cursor, *(item.pk for item in worst), *stretch) if one in cards), None
+        (cards[one] for one in (cursor, *stretch) if one in cards), None
     )
 
     context = {

@@ -34,8 +34,6 @@ listen({
   },
 });
 
-// The cursor starts on the worst comment only if that is in view: no key may decide one that is not.
-const start = cardOf(document.querySelector(".details")?.dataset.key);
-const isAskedFor = new URLSearchParams(location.search).has("comment");
-if (start) moveTo(isAskedFor || isOnScreen(start, 1) ? start : cards()[0], { scroll: isAskedFor });
+const asked = cardOf(new URLSearchParams(location.search).get("comment"));
+moveTo(asked ?? cards()[0], { scroll: Boolean(asked) });
 keepCollecting(() => cards().filter((card) => card === current() || isOnScreen(card, 0.1)));

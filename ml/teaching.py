@@ -19,9 +19,10 @@ def is_held_out(thread_id: str) -> bool:
 
 def chances(scores: CommentScores) -> dict[str, float]:
     """The chance of each flag that could be judged, by the name of its threshold."""
-    found = {name: chance for name in REASONS if (chance := getattr(scores, name)) is not None}
-    harm = {"harm": sum(scores.harm_levels[2:])} if scores.harm_levels else {}
-    return {**found, **harm, **(scores.targets or {})}
+    found: dict[str, float | None] = {name: getattr(scores, name) for name in REASONS}
+    found["harm"] = sum(scores.harm_levels[2:]) if scores.harm_levels else None
+    found.update((scores.targets or {}).items())
+    return {name: chance for name, chance in found.items() if chance is not None}
 
 
 def _log_odds(chance: float) -> float:

@@ -8,13 +8,12 @@ def loss_curve(losses: Sequence[float]) -> Figure:
     line = {
         "type": "scatter",
         "mode": "lines",
-        "x": list(range(1, len(losses) + 1)),
         "y": list(losses),
-        "hovertemplate": "%{y:.3f} at step %{x}<extra></extra>",
+        "hovertemplate": "%{y:.3f}<extra></extra>",
     }
     return figure(
         line,
-        xaxis={"title": {"text": "Step"}, "showgrid": False},
+        xaxis={"title": {"text": "Course of training"}, "showgrid": False, "showticklabels": False},
         yaxis={"title": {"text": "Loss"}, "rangemode": "tozero"},
     )
 
@@ -44,4 +43,5 @@ def precision_recall_curves(contest: Contest) -> Figure:
         *traces,
         xaxis={**PERCENT_AXIS, "title": {"text": "Recall"}},
         yaxis={**PERCENT_AXIS, "title": {"text": "Precision"}},
+        legend={"xref": "paper"},
     )

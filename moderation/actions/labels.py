@@ -87,7 +87,7 @@ def import_labels(thread: Thread, labels: Mapping[int | None, CommentLabels | Th
         lock_labels(thread)
     for batch in batches(incoming):
         stored = Label.objects.filter(about(thread, batch), origin=Label.Origin.IMPORTED, outdated=False)
-        earlier = dict(stored.values_list("comment", "answers"))
+        earlier: dict[int | None, Answers] = dict(stored.values_list("comment", "answers"))
         merged = {pk: earlier.get(pk, {}) | incoming[pk] for pk in batch}
         changed = [pk for pk in batch if merged[pk] != earlier.get(pk)]
         if replaced := [pk for pk in changed if pk in earlier]:

@@ -20,7 +20,7 @@ class Agreement:
     @property
     def band(self) -> str:
         if self.kappa is None:
-            return "Every answer is the same, so chance explains it"
+            return "Undefined: every answer is the same"
         return next((name for lowest, name in BANDS if self.kappa > lowest), "No better than chance")
 
 
@@ -43,7 +43,7 @@ def agreement(community: Community) -> list[Agreement]:
     shared = Consensus.objects.filter(community=community, votes__isnull=False).order_by("-at")
     items = defaultdict(list)
     for votes in shared.values_list("votes", flat=True)[:RECENT_ITEMS]:
-        for name, answers in votes.items():
+        for name, answers in (votes or {}).items():
             if len(exact := [answer for answer in answers if isinstance(answer, int)]) > 1:
                 items[name].append(exact)
     return [

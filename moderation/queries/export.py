@@ -45,7 +45,7 @@ def json_lines(threads: QuerySet[Thread], packed: set[str] | None = None) -> Ite
 
 
 def name_stored_images(threads: dict[int, shapes.Thread], packed: set[str]) -> None:
-    names = defaultdict(list)
+    names: dict[tuple[int, str | None], list[str]] = defaultdict(list)
     attachments = Attachment.objects.filter(thread__in=threads)
     for pk, comment_id, named, stored in attachments.values_list(
         "thread", "comment__external_id", "reference", "image__file"

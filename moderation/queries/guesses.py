@@ -29,8 +29,8 @@ def guesses(scores: AnyScores | None, thresholds: Mapping[str, float]) -> dict[s
     if scores is None:
         return {}
     if isinstance(scores, ThreadScore | ThreadScores):
-        behaviours: Mapping[str, float] = dict(**scores.behaviours or {})
-        found = {name: Guess(chance >= BEHAVIOUR_THRESHOLD, chance) for name, chance in behaviours.items()}
+        behaviours = (scores.behaviours or {}).items()
+        found = {str(name): Guess(chance >= BEHAVIOUR_THRESHOLD, chance) for name, chance in behaviours}
         if (chance := scores.collaborative) is not None:
             found["collaborative"] = Guess(chance >= thresholds["collaborative"], chance)
         return found

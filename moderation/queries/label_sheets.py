@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.contrib.auth.models import User
 
 from moderation.models import Comment, Label, LabelRequest, Thread
-from moderation.models.label import Answer
+from moderation.models.label import Answer, Answers
 from moderation.queries.guesses import Guess, guesses
 from moderation.queries.majority import majority
 from moderation.queries.questions import COMMENT_QUESTIONS, THREAD_QUESTIONS, Question
@@ -54,7 +54,7 @@ class Sheet:
 def rows_for(
     questions: Collection[Question], labels: Collection[Label], user: User, guessed: dict[str, Guess]
 ) -> list[Row]:
-    own = next(
+    own: Answers = next(
         (each.answers for each in labels if each.origin == Label.Origin.GIVEN and each.user == user), {}
     )
     result = majority(labels)

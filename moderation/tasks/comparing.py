@@ -2,7 +2,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ml.conversation import ThreadScores
+from ml.conversation import CommentScores, ThreadScores
 from moderation.queries.comparison import Change, Comparison, Contest, Performance
 from moderation.queries.guesses import Guess, yes_or_no_answers, yes_or_no_guesses
 from moderation.queries.lessons import Lesson
@@ -31,18 +31,15 @@ class Trial(NamedTuple):
 def judge(
     lesson: Lesson, old: ThreadScores, new: ThreadScores, thresholds: Mapping[str, float]
 ) -> Iterator[Judged]:
-    comments = zip(old.comments, new.comments, strict=True)
-    pairs = [(lesson.comments[one.id], one, other) for one, other in comments if one.id in lesson.comments]
-    for pk, before, after in [*pairs, (None, old, new)]:
-        if pk in lesson.answers:
-            truth = yes_or_no_answers(lesson.answers[pk])
-            yield Judged(
-                lesson.thread_id,
-                pk,
-                truth,
-                yes_or_no_guesses(before, thresholds),
-                yes_or_no_guesses(after, thresholds),
-            )
+    def judged(pk: int | None, *sides: CommentScores | ThreadScores) -> Judged:
+        guessed = (yes_or_no_guesses(side, thresholds) for side in sides)
+        return Judged(lesson.thread_id, pk, yes_or_no_answers(lesson.answers[pk]), *guessed)
+
+    for before, after in zip(old.comments, new.comments, strict=True):
+        if before.id in lesson.comments:
+            yield judged(lesson.comments[before.id], before, after)
+    if None in lesson.answers:
+        yield judged(None, old, new)
 
 
 def compare(items: Iterable[Judged]) -> Comparison:

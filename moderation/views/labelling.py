@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from moderation import access
 from moderation.actions.labelling import answer_request, draw_round, skip_request
 from moderation.models import LabelRequest, Role
+from moderation.queries.cards import blurs_all_images
 from moderation.queries.label_sheets import blank_rows
 from moderation.queries.labelling import earlier_comments, open_requests
 from moderation.queries.misses import estimate_misses
@@ -32,6 +33,7 @@ def labelling(request: HttpRequest) -> HttpResponse:
                 "comment": comment,
                 "images": comment.attachments.select_related("image"),
                 "post_images": comment.thread.attachments.filter(comment=None).select_related("image"),
+                "blur_all": blurs_all_images(access.signed_in(request)),
                 "earlier": earlier_comments(comment),
                 "rows": blank_rows(),
             }

@@ -8,6 +8,8 @@ if (form) {
   cannotTell.addEventListener("click", () => {
     for (const radio of form.querySelectorAll("[value='null']")) radio.checked = true;
   });
+  const reveal = (pictures) => pictures.forEach((picture) => picture.classList.toggle("revealed"));
+  document.addEventListener("click", ({ target }) => target.matches(".reveal") && reveal([target.closest(".picture")]));
   form.addEventListener("change", ({ target: { name, value } }) => {
     if (name in RIVALS && value === "true") form.elements[RIVALS[name]].value = "false";
   });
@@ -18,6 +20,7 @@ if (form) {
       if (isPlainPress(event)) form.requestSubmit();
     } else if (isPlainPress(event) && event.key === "k") form.elements.skip.click();
     else if (isPlainPress(event) && event.key === "u") cannotTell.click();
+    else if (isPlainPress(event) && event.key === "v") reveal(document.querySelectorAll(".blurred"));
     else answerByKey(form, event);
   });
 }

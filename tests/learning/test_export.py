@@ -24,7 +24,7 @@ def export(*arguments):
 
 def import_file(path, community):
     with read_files([path]) as reading:
-        return store_threads(reading.threads(), community=community, open_image=reading.open_image)
+        return store_threads(reading.threads(), community=community, open_image=reading.original_image)
 
 
 def test_labels_are_printed_in_the_thread_format_and_unknown_ones_are_absent(mia, comment):

@@ -24,7 +24,10 @@ class Label(models.Model):
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="labels")
     comment = models.ForeignKey(Comment, models.CASCADE, null=True, related_name="labels")
     origin = models.CharField(max_length=10, choices=Origin)
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    # With an index here, SQLite would search a person's many labels rather than a comment's few.
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
+    )
     answers = models.JSONField(default=dict)
     at = models.DateTimeField(default=timezone.now)
     # The text was edited since, so the answers are kept but count for nothing.
@@ -101,14 +104,14 @@ class LabelRequest(models.Model):
     comment = models.ForeignKey(Comment, models.CASCADE, related_name="label_requests")
     purpose = models.CharField(max_length=20, choices=Purpose)
     # A second opinion has nobody until someone gives it.
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+", db_index=False
+    )
     closed_at = models.DateTimeField(null=True)
 
     class Meta:
         indexes = [
-            models.Index(
-                fields=["community", "user"], condition=Q(closed_at=None), name="label_requests_open"
-            ),
+            models.Index(fields=["community", "closed_at"], name="label_requests_open"),
             models.Index(fields=["community", "purpose", "-closed_at"], name="label_requests_closed"),
         ]
 

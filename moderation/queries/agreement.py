@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from moderation.models import Community, Consensus
 from moderation.queries.questions import QUESTIONS, Question
 
-RECENT_ITEMS = 2000
+RECENT_ITEMS = 1000
 # Landis and Koch's names, by the lowest kappa that earns each.
 BANDS = ((0.8, "Almost perfect"), (0.6, "Substantial"), (0.4, "Moderate"), (0.2, "Fair"), (0.0, "Slight"))
 
@@ -28,10 +28,11 @@ def fleiss_kappa(items: Sequence[Sequence[Hashable]]) -> float | None:
     """Each item has two or more votes. Unlike the libraries' versions, their number may vary."""
     shares: dict[Hashable, float] = defaultdict(float)
     observed = 0.0
-    for votes in items:
+    for votes, alike in Counter(map(tuple, items)).items():
+        weight = alike / len(items)
         for answer, count in Counter(votes).items():
-            shares[answer] += count / len(votes) / len(items)
-            observed += count * (count - 1) / (len(votes) * (len(votes) - 1)) / len(items)
+            shares[answer] += weight * count / len(votes)
+            observed += weight * count * (count - 1) / (len(votes) * (len(votes) - 1))
     if len(shares) < 2:
         return None
     expected = sum(share**2 for share in shares.values())

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ml.conversation import CommentScores, ThreadScores
+from ml.conversation import REASONS, CommentScores, ThreadScores
 from ml.flags import LEVEL_THRESHOLDS, harm_level
 from ml.teaching import chances
 from moderation.models import CommentScore, ThreadScore
 from moderation.models.label import Answer
 
 BEHAVIOUR_THRESHOLD = 0.5
+SCORE_FIELDS = (*REASONS, "harm_levels", "targets")
 
 AnyScores = CommentScore | CommentScores | ThreadScore | ThreadScores
 
@@ -20,8 +21,7 @@ class Guess(NamedTuple):
 
 
 def as_comment_scores(row: CommentScore) -> CommentScores:
-    fields = ("off_topic", "new_topic", "spam", "toxic", "harm_levels", "targets")
-    return CommentScores(id=str(row.pk), **{name: getattr(row, name) for name in fields})
+    return CommentScores(id=str(row.pk), **{name: getattr(row, name) for name in SCORE_FIELDS})
 
 
 def guesses(scores: AnyScores | None, thresholds: Mapping[str, float]) -> dict[str, Guess]:

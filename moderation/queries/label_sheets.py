@@ -10,6 +10,7 @@ from moderation.models.label import Answer, Answers
 from moderation.queries.guesses import Guess, guesses
 from moderation.queries.majority import majority
 from moderation.queries.questions import COMMENT_QUESTIONS, THREAD_QUESTIONS, Question
+from moderation.queries.reasons import current_score
 from moderation.queries.thresholds import thresholds_for
 
 
@@ -84,7 +85,8 @@ def sheet_for(user: User, item: Comment | Thread) -> Sheet:
     labels = list(stored.select_related("user").order_by("at"))
     current = [label for label in labels if not label.outdated]
     blind = wanted and not any(label.user == user for label in current)
-    guessed = guesses(getattr(item, "score", None), thresholds_for(community))
+    scores = current_score(item) if isinstance(item, Comment) else getattr(item, "score", None)
+    guessed = guesses(scores, thresholds_for(community))
     return Sheet(
         rows_for(questions, [] if blind else current, user, guessed), blind, len(current) < len(labels)
     )

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from ml.teaching import most_instructive
 from moderation.models import Comment, CommentScore, Community, Consensus, Label, LabelRequest
-from moderation.queries.guesses import as_comment_scores
+from moderation.queries.guesses import SCORE_FIELDS, as_comment_scores
 from moderation.queries.reasons import findings
 from moderation.queries.thresholds import threads_holding, thresholds_for
 
@@ -31,11 +31,11 @@ def open_requests(community: Community, user: User) -> QuerySet[LabelRequest]:
 def recent_pool(community: Community) -> list[CommentScore]:
     """A uniform sample, in random order, so that a round costs the same in any community."""
     threads = community.threads.filter(is_example=False, comment_count__gt=0).order_by("-pk")
-    latest = threads_holding(RECENT_COMMENTS, threads.values_list("pk", "comment_count")[:RECENT_COMMENTS])
+    latest = threads_holding(RECENT_COMMENTS, threads.values_list("pk", "comment_count").iterator(500))
     ids = list(Comment.objects.filter(thread__in=latest).values_list("pk", flat=True))
     sample = random.sample(ids, min(POOL, len(ids)))
     scored = CommentScore.objects.filter(pk__in=sample, toxic__isnull=False, comment__deleted=False)
-    pool = list(scored.defer("forecast", "explanation", "context", "scored_at"))
+    pool = list(scored.only(*SCORE_FIELDS))
     random.shuffle(pool)
     return pool
 

@@ -53,13 +53,13 @@ def forecast_lines(
         {
             "type": "scatter",
             "mode": "lines+markers",
-            "name": "1 reply" if horizon == 1 else f"{horizon} replies",
+            "name": str(horizon),
             "x": list(range(first, first + len(steps))),
             "y": [forecast and round(forecast[str(horizon)], 4) for _, forecast in steps],
             "text": [label(author) for author, _ in steps],
             "line": {"dash": dashes[horizon], "width": 2},
             "marker": {"size": 6},
-            "hovertemplate": "%{y:.0%} after %{text}",
+            "hovertemplate": f"%{{y:.0%}} within {horizon} after %{{text}}<extra></extra>",
         }
         for horizon in HORIZONS
     ]
@@ -76,6 +76,6 @@ def forecast_lines(
         xaxis=xaxis,
         yaxis=PERCENT_AXIS,
         shapes=shapes,
-        legend={"entrywidth": 40},
+        legend={"title": {"text": "Replies", "font": {"size": 11}}},
         hovermode="x unified",
     )

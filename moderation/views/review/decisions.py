@@ -60,7 +60,7 @@ def make(request: HttpRequest) -> JsonResponse:
             "message": outcome_text(outcome),
             "batch": outcome.batch if outcome.made else None,
             "refused": [refusal.comment.pk for refusal in outcome.refused],
-            "threads": sorted({comment.thread_id for comment in comments}),
+            "made": len(outcome.made),
         }
     )
 

@@ -49,9 +49,7 @@ def thread_page(request: HttpRequest, pk: int) -> HttpResponse:
     stretch = outline.order[(page - 1) * COMMENTS_A_PAGE : page * COMMENTS_A_PAGE]
     rows = lay_out(thread, outline, stretch, stretch)
     cards = {row.card.comment.pk: row.card for row in rows if isinstance(row, Row)}
-    start = next(
-        (cards[one] for one in (cursor, *stretch) if one in cards), None
-    )
+    start = next((cards[one] for one in (cursor, *stretch) if one in cards), None)
 
     context = {
         **viewing(user, thread),

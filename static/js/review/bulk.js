@@ -23,8 +23,8 @@ export function chooseByKey(key) {
 export function listen(page) {
   const ticked = () => new FormData(dialog.querySelector("form")).getAll("comment");
   dialog.addEventListener("change", () => {
-    dialog.querySelector("output").value = ticked().length;
-    dialog.querySelector(".primary").disabled = !ticked().length;
+    const { length } = ticked();
+    Object.assign(dialog.querySelector(".primary"), { textContent: `Apply to ${length}`, disabled: !length });
   });
   dialog.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -6,6 +6,9 @@ const POLL_MS = 1500;
 
 export const selected = new Set();
 export const skipped = new Set();
+// A note belongs to the comment it was typed for, until a decision on that comment has been saved.
+export const drafts = new Map();
+document.addEventListener("input", ({ target }) => target.id === "note" && drafts.set(current()?.dataset.key, target.value));
 
 export const desk = () => document.querySelector(".desk");
 export const cards = () => [...document.querySelectorAll(".comment")];
@@ -27,7 +30,7 @@ export function moveTo(card, { scroll = true } = {}) {
     current()?.removeAttribute("aria-current");
     card.ariaCurrent = "true";
     const note = document.getElementById("note");
-    if (note) note.value = "";
+    if (note) note.value = drafts.get(card.dataset.key) ?? "";
   }
   placeDetails();
   if (shownDetails()?.dataset.key !== card.dataset.key) loadDetails().catch(complain);

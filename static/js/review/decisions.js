@@ -1,5 +1,5 @@
 // The cursor moves on at once, while decisions reach the server one after another, in order.
-import { cardOf, cards, current, refresh } from "./cursor.js";
+import { cardOf, cards, current, desk, drafts, refresh } from "./cursor.js";
 import { complain, each, post } from "./server.js";
 
 const UNDOABLE = 50;
@@ -20,24 +20,34 @@ function inTurn(work) {
 }
 window.addEventListener("beforeunload", (event) => unsent > 1 && event.preventDefault());
 
+// A quick next decision must not wipe out the news that an earlier one did not go through.
+function report({ message, refused }) {
+  if (refused.length) toast(message, "error");
+  else if (!document.querySelector("#toast.error:not(:empty)")) toast(message);
+}
+
 export function decide(comments, decision, page) {
   const keys = comments.map((comment) => comment.split(":")[0]);
   const before = new Map(keys.filter(cardOf).map((key) => [cardOf(key), cardOf(key).dataset.state]));
   for (const card of before.keys()) card.dataset.state = "saving";
   const field = document.getElementById("note");
   const pairs = [...each("comment", comments), ["decision", decision], ["note", field.value.toWellFormed()]];
-  const here = { thread: document.querySelector(".desk").dataset.thread };
+  const noted = current()?.dataset.key;
+  const { thread } = desk().dataset;
   field.value = "";
 
   inTurn(async () => {
     try {
       const outcome = await post("/decisions/", pairs);
-      if (outcome.batch) remember([...batches(), outcome.batch]);
-      toast(outcome.message + (outcome.refused.length ? "" : " Press u to undo."), outcome.refused.length ? "error" : "");
-      page.decided?.(outcome, here);
+      if (outcome.batch) {
+        remember([...batches(), outcome.batch]);
+        drafts.delete(noted);
+      }
+      report(outcome);
+      page.decided(outcome, thread);
     } catch (error) {
       for (const [card, state] of before) card.dataset.state = state;
-      page.failed?.(here);
+      page.failed?.(thread);
       throw new Error(`Not saved. ${error.message}`);
     }
     refresh(keys).catch(complain);

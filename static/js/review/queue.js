@@ -104,10 +104,11 @@ const page = {
   remaining,
   isLoading: () => loading,
   advance: (options) => advance(options).catch(complain),
-  failed: ({ thread: key }) => unfinish(key),
-  decided({ refused }, here) {
-    if (refused.length) unfinish(here.thread);
-    hearNews().catch(() => {});
+  failed: unfinish,
+  decided({ refused, made }, key) {
+    if (refused.length) unfinish(key);
+    // One decision shows at once; only a bulk one can have emptied other cases.
+    if (refused.length || made > 1 || entryOf(key)?.matches(".done")) hearNews().catch(() => {});
   },
   undone(comments) {
     for (const one of comments) unfinish(one.thread);

@@ -14,7 +14,7 @@ from moderation.actions.labels import import_labels, outdate_labels
 from moderation.actions.storing.attachments import gather_images, store_attachments
 from moderation.actions.storing.batch import Part
 from moderation.actions.storing.comments import store_comments
-from moderation.actions.storing.posts import store_posts
+from moderation.actions.storing.posts import store_posts, table_source
 from moderation.actions.storing.staleness import comes_too_late, outdate_changed, restore_order
 from moderation.importers.identity import cut_loops, identify
 from moderation.importers.shapes import OWN_SOURCE, ImportedThread, OpenImage
@@ -101,12 +101,14 @@ def parts_of(
     threads: Iterable[shapes.Thread], community: Community | None, actor: User | None, stored: Stored
 ) -> Iterator[Part]:
     named: dict[str, Community] = {}
+    source = ""
     for given in threads:
         thread = ImportedThread.of(given)
         identify(thread)
         stored.problems += cut_loops(thread)
         name = thread.community or DEFAULT_NAME
         home = community or named.get(name) or named.setdefault(name, ensure_community(name, actor))
+        source = thread.source = source if thread.continued else table_source(thread, home)
         for start in range(0, len(thread.comments) or 1, BATCH):
             later = {"continued": True, "images": [], "labels": None} if start or thread.continued else {}
             yield Part(
@@ -119,7 +121,7 @@ def batches(parts: Iterator[Part]) -> Iterator[list[Part]]:
     batch: dict[tuple[int, str, str], Part] = {}
     size = 0
     for part in parts:
-        if part.key in batch or size >= BATCH:
+        if part.key in batch or (batch and size + len(part.thread.comments) >= BATCH):
             yield list(batch.values())
             batch, size = {}, 0
         batch[part.key] = part

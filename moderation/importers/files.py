@@ -1,6 +1,5 @@
 """Looks inside folders, ZIPs and compressed files, by content, and gives each plain file in them."""
 
-import gzip
 import io
 import json
 import posixpath
@@ -13,17 +12,14 @@ from pathlib import Path
 from typing import IO, Any
 from zipfile import ZipFile
 
-import zstandard
-
 from moderation.importers import limits
 from moderation.importers.findings import Unreadable
-from moderation.importers.folders import DAMAGE, Folder
+from moderation.importers.folders import Folder
+from moderation.importers.packing import DAMAGE, unpacked
 
-ZIP, GZIP, ZSTANDARD = b"PK\x03\x04", b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
+ZIP = b"PK\x03\x04"
 IMAGE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF....WEBP|\0\0..ftyp", re.DOTALL)
 HEAD_BYTES = 65_536
-# The monthly Reddit dumps declare the largest window there is.
-ZSTANDARD_WINDOW = 2**31
 
 
 class Metered(io.RawIOBase):
@@ -55,13 +51,7 @@ class File:
     def binary(self) -> Iterator[IO[bytes]]:
         with self.opener() as raw:
             packed = io.BufferedReader(Metered(raw, self.on_read), HEAD_BYTES)
-            unpacked: Any = packed
-            if packed.peek(4).startswith(GZIP):
-                unpacked = gzip.GzipFile(fileobj=packed)
-            elif packed.peek(4).startswith(ZSTANDARD):
-                decoder = zstandard.ZstdDecompressor(max_window_size=ZSTANDARD_WINDOW)
-                unpacked = decoder.stream_reader(packed, read_across_frames=True)
-            yield io.BufferedReader(Metered(unpacked, partial(check_unpacked, self.size)), HEAD_BYTES)
+            yield io.BufferedReader(Metered(unpacked(packed), partial(check_unpacked, self.size)), HEAD_BYTES)
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
@@ -74,8 +64,8 @@ class File:
             return stream.read(HEAD_BYTES)
 
 
-def check_unpacked(packed: int, unpacked: int) -> None:
-    if unpacked > max(limits.UNPACKED_BYTES, packed * limits.UNPACKED_RATIO):
+def check_unpacked(packed: int, size: int) -> None:
+    if size > max(limits.UNPACKED_BYTES, packed * limits.UNPACKED_RATIO):
         raise Unreadable(
             f"It unpacks to more than {limits.UNPACKED_BYTES // limits.MB} MB and more than "
             f"{limits.UNPACKED_RATIO} times its size, which is past the limit."
@@ -93,7 +83,7 @@ def blaming(name: str) -> Iterator[None]:
     except UnicodeError as error:
         cause = "The text is not UTF-8. Save it as UTF-8 (in Excel, “CSV UTF-8”) and try again."
         raise Unreadable(cause, file=name) from error
-    except (*DAMAGE, zstandard.ZstdError) as error:
+    except DAMAGE as error:
         cause = getattr(error, "strerror", None) or f"It is damaged, cut short or locked ({error})"
         raise Unreadable(f"{cause}.", file=name) from error
 

@@ -1,17 +1,14 @@
 """Where a thread file's images are: beside it on disk, or beside it in its ZIP."""
 
 import posixpath
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 from urllib.parse import unquote
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from moderation.importers import limits
-
-# zipfile raises RuntimeError for a password, and NotImplementedError for an unknown compression.
-DAMAGE = (OSError, EOFError, BadZipFile, RuntimeError, zlib.error)
+from moderation.importers.packing import DAMAGE
 
 
 @dataclass(frozen=True)

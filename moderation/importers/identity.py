@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from hashlib import blake2b
 from typing import Protocol
 
-from ml.conversation import Comment, Thread
+from ml.conversation import TOMBSTONES, Comment, Thread
 from ml.tree import reply_tree
 
 
@@ -65,12 +65,12 @@ def cut_loops(thread: Thread) -> list[str]:
 
 def are_namesakes(one: Post, other: Post) -> bool:
     """Two forums can each have a topic 57. A title may be edited, but not who posted it and when."""
+    return differ(one, other, "title") and (differ(one, other, "created_at") or differ(one, other, "author"))
 
-    def differ(name: str) -> bool:
-        ours, theirs = getattr(one, name), getattr(other, name)
-        return bool(ours and theirs and ours != theirs and "[deleted]" not in (ours, theirs))
 
-    return differ("title") and (differ("created_at") or differ("author"))
+def differ(one: object, other: object, name: str) -> bool:
+    ours, theirs = getattr(one, name), getattr(other, name)
+    return bool(ours and theirs and ours != theirs and not {ours, theirs} & TOMBSTONES)
 
 
 def namesake_source(source: str, post: Post) -> str:

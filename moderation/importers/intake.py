@@ -17,6 +17,7 @@ from moderation.importers.shapes import ImportedThread
 from moderation.importers.spool import Spool
 from moderation.importers.times import AmbiguousDate, DateOrder, parse_time
 
+RECENT_POSTS = 50_000
 COMMENT_LENGTHS = {"text": limits.COMMENT_LENGTH} | dict.fromkeys(
     ["id", "parent_id", "author"], limits.NAME_LENGTH
 )
@@ -39,6 +40,7 @@ class Intake:
     line_of: Callable[[Any], int | None] = lambda row: None
     date_order: DateOrder | None = None
     namer: Namer = field(default_factory=Namer)
+    recent: dict[str, int | None] = field(default_factory=dict)
 
     def wants(self, community: str) -> bool:
         return not self.only or not community or community.casefold() in self.only
@@ -51,6 +53,17 @@ class Intake:
 
     def post(self, row: object, **fields: Any) -> int | None:
         """The thread's number, for its comments; None where it is left out."""
+        # Line formats name the thread again with every comment.
+        spelled = repr(fields)
+        if len(spelled) > 500:
+            return self.new_post(row, fields)
+        if len(self.recent) > RECENT_POSTS:
+            self.recent.clear()
+        number = self.recent.get(spelled) or self.new_post(row, fields)
+        self.recent[spelled] = number
+        return number
+
+    def new_post(self, row: object, fields: dict[str, Any]) -> int | None:
         post = self.checked_post(row, **fields)
         if post and not post.id:
             self.skip(row, "It does not say which thread it belongs to.")

@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 
 import nh3
 
+from ml.conversation import storable
 from moderation.importers.links import is_link, looks_like_image
 
 BLOCKS = {"p", "div", "aside", "blockquote", "pre", "ul", "ol", "table", "hr", "figure", "dl"}
@@ -32,7 +33,7 @@ def from_html(html: str | None, *, keep_lines: bool = False) -> Page:
         return Page(html, [], [])
     writer = Writer(keep_lines)
     # nh3 mends the markup as a browser would, so that the writer meets only balanced tags.
-    writer.feed(nh3.clean(html, tags=TAGS, attributes=ATTRIBUTES, link_rel=None))
+    writer.feed(nh3.clean(str(storable(html)), tags=TAGS, attributes=ATTRIBUTES, link_rel=None))
     writer.close()
     writer.end_line()
     return Page("\n".join(writer.lines), writer.images, writer.linked_images)
@@ -48,7 +49,7 @@ class Writer(HTMLParser):
         self.linked_images: list[str] = []
         self.quotes = self.last_quotes = self.preformatted = self.captions = 0
         self.gap = False
-        self.href = self.link_text = ""
+        self.href = self.link_text = self.bullet = ""
         self.link_classes: set[str] = set()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -68,7 +69,7 @@ class Writer(HTMLParser):
             self.end_line(gap=tag in BLOCKS)
             self.quotes += tag == "blockquote"
             self.preformatted += tag == "pre"
-            self.line = ["- "] if tag == "li" else []
+            self.bullet = "- " if tag == "li" else self.bullet
 
     def handle_endtag(self, tag: str) -> None:
         if tag == "div" and self.captions:
@@ -107,12 +108,12 @@ class Writer(HTMLParser):
     def end_line(self, gap: bool = False) -> None:
         line = "".join(self.line)
         line = line.rstrip() if self.preformatted else re.sub(r"[ \t\r\n]+", " ", line).strip()
-        if line and self.line != ["- "]:
+        if line:
             quotes = min(self.quotes, DEEPEST_QUOTE)
             if self.gap and self.lines:
                 self.lines.append(("> " * min(quotes, self.last_quotes)).strip())
-            self.lines.append("> " * quotes + line)
-            self.gap, self.last_quotes = False, quotes
+            self.lines.append("> " * quotes + self.bullet + line)
+            self.gap, self.last_quotes, self.bullet = False, quotes, ""
         self.line, self.gap = [], self.gap or gap
 
 

@@ -114,12 +114,17 @@ def read_files(
 
 
 def read_thread(record: object) -> tuple[ImportedThread, Findings]:
-    """One thread in our own format, already parsed, under the same rules as a file."""
+    """One thread in our own format, already parsed, under the same rules as a file.
+
+    A problem's `line` is its comment's place in the list, counting from 1.
+    """
     if not isinstance(record, dict):
         raise Unreadable("A thread is a JSON object.")
     with closing(Spool()) as spool:
         reading = Reading(spool, (), Tables())
-        checkrail.read(record, Intake(spool, reading.findings))
+        rows = record.get("comments")
+        places = {id(row): place for place, row in enumerate(rows if isinstance(rows, list) else [], 1)}
+        checkrail.read(record, Intake(spool, reading.findings, line_of=lambda row: places.get(id(row))))
         for thread in reading.threads():
             return thread, reading.findings
         raise Unreadable(reading.findings.problems[-1].cause)

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from ml.conversation import UNSTORABLE
-
 Record = dict[str, Any]
 
 
@@ -21,9 +19,9 @@ def value(record: object, *paths: str) -> Any:
 
 def words(record: object, *paths: str) -> str:
     for path in paths:
-        found = value(record, path)
+        found = record.get(path) if isinstance(record, dict) and "." not in path else value(record, path)
         if type(found) in (str, int, float) and found != "":
-            return UNSTORABLE.sub("\ufffd", str(found))
+            return str(found)
     return ""
 
 

@@ -23,6 +23,8 @@ class AmbiguousDate(ValueError):
 
 def parse_time(value: object, order: DateOrder | None = None) -> datetime | None:
     """None where no time was given; ValueError where one was and cannot be read."""
+    if type(value) is int and 10**8 < value < 7 * 10**9:  # the usual case in a dump
+        return datetime.fromtimestamp(value, UTC)
     spelled = "" if value is None else str(value).strip()
     if spelled in ("", "0", "-1") or spelled.startswith("0000-00-00"):
         return None

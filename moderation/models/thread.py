@@ -26,7 +26,7 @@ class Thread(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["community", "source", "external_id"], name="one_thread_per_id")
+            models.UniqueConstraint(fields=["external_id", "source", "community"], name="one_thread_per_id")
         ]
         indexes = [
             models.Index(fields=["community", "author"], name="threads_by_author"),

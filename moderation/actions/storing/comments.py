@@ -1,6 +1,8 @@
 from collections import defaultdict
 from datetime import datetime
+from typing import Any
 
+from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
@@ -15,20 +17,24 @@ DETAILS = {
     "created_at": "created_at",
     "parent_external_id": "parent_id",
 }
+COLUMNS = (
+    *("thread_id", "external_id", "parent_external_id", "position", "author", "text", "votes"),
+    *("deleted", "created_at", "imported_at", "revision", "scoring"),
+)
 # Reading a small thread whole costs less than a query of its own.
 SMALL_THREAD = 50
 
 
 def store_comments(parts: list[Part]) -> None:
     stored, now = stored_rows(parts), timezone.now()
-    added: list[tuple[Part, Comment]] = []
+    added: list[tuple[Part, int, shapes.Comment]] = []
     changed, earlier = [], []
     grown = defaultdict(list)
     for part in parts:
         before = part.row.comment_count
         for comment in {comment.id: comment for comment in part.thread.comments}.values():
             if (row := stored.get((part.row.pk, comment.id))) is None:
-                added.append((part, new_row(part.row, comment, now)))
+                added.append((part, part.row.comment_count, comment))
                 part.row.comment_count += 1
                 continue
             part.pks[comment.id] = row.pk
@@ -38,10 +44,8 @@ def store_comments(parts: list[Part]) -> None:
                 changed.append(row)
         grown[part.row.comment_count - before].append(part.row.pk)
 
-    Comment.objects.bulk_create(row for _, row in added)
-    for part, row in added:
-        part.pks[row.external_id] = row.pk
-        part.added.add(row.pk)
+    if added:
+        insert(added, now)
     # An upsert, because bulk_update builds a CASE for every field of every row.
     fields = [*DETAILS, "text", "deleted", "edited_at"]
     Comment.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=fields)
@@ -63,19 +67,24 @@ def stored_rows(parts: list[Part]) -> dict[tuple[int, str], Comment]:
     return {(row.thread_id, row.external_id): row for query in queries for row in query}
 
 
-def new_row(thread: Thread, comment: shapes.Comment, now: datetime) -> Comment:
-    return Comment(
-        thread_id=thread.pk,
-        external_id=comment.id,
-        parent_external_id=comment.parent_id,
-        position=thread.comment_count,
-        author=comment.author,
-        text=comment.text,
-        votes=comment.score,
-        deleted=comment.deleted,
-        created_at=comment.created_at,
-        imported_at=now,
-    )
+def insert(added: list[tuple[Part, int, shapes.Comment]], now: datetime) -> None:
+    """By hand, because bulk_create spends longer on each value than the database does on the row."""
+    adapt = connection.ops.adapt_datetimefield_value
+    row, shared = f"({', '.join(['%s'] * len(COLUMNS))})", (adapt(now), 1, Comment.Scoring.WAITING.value)
+    parts = {part.row.pk: part for part, _, _ in added}
+    values: list[Any] = []
+    for part, position, one in added:
+        values += (part.row.pk, one.id, one.parent_id, position, one.author, one.text, one.score)
+        values += (one.deleted, adapt(one.created_at), *shared)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {Comment._meta.db_table} ({', '.join(COLUMNS)})"
+            f" VALUES {', '.join([row] * len(added))} RETURNING id, thread_id, external_id",
+            values,
+        )
+        for pk, thread, name in cursor.fetchall():
+            parts[thread].pks[name] = pk
+            parts[thread].added.add(pk)
 
 
 def update(part: Part, row: Comment, comment: shapes.Comment, now: datetime) -> bool:

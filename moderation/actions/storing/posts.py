@@ -1,9 +1,9 @@
-from collections import defaultdict
-
 from moderation.actions.storing.batch import Part
-from moderation.importers.identity import are_namesakes, namesake_source
-from moderation.models import Thread
+from moderation.importers.identity import are_namesakes, comment_digest, differ, namesake_source
+from moderation.importers.shapes import TABLE_SOURCE, ImportedThread
+from moderation.models import Comment, Community, Thread
 
+COMPARED = 20
 READ_BY_MODELS = ("title", "text")
 FIELDS = (*READ_BY_MODELS, "label", "author", "url", "created_at", "expected_comments")
 
@@ -28,16 +28,26 @@ def store_posts(parts: list[Part], examples: bool) -> None:
         fill(part)
 
 
+def table_source(thread: ImportedThread, community: Community) -> str:
+    """Tables name no site, and any two may count from 1. A comment's author or time tells them apart."""
+    first = {comment.id: comment for comment in thread.comments[:COMPARED]}
+    if thread.source != TABLE_SOURCE or not (thread.id.isdigit() and len(thread.id) <= 5):
+        return thread.source
+    row = Thread.objects.filter(community=community, source=thread.source, external_id=thread.id)
+    for stored in Comment.objects.filter(thread__in=row, external_id__in=first):
+        given = first[stored.external_id]
+        if differ(stored, given, "text") and (
+            differ(stored, given, "author") or differ(stored, given, "created_at")
+        ):
+            return f"{thread.source}#{comment_digest(thread.comments[0])}"
+    return thread.source
+
+
 def locked_rows(parts: list[Part]) -> dict[tuple[int, str, str], Thread]:
-    by_source = defaultdict(list)
-    for part in parts:
-        by_source[part.community.pk, part.thread.source].append(part.thread.id)
-    locking = Thread.objects.order_by("external_id").select_for_update(no_key=True)
-    return {
-        (community, source, row.external_id): row
-        for (community, source), ids in sorted(by_source.items())
-        for row in locking.filter(community=community, source=source, external_id__in=ids)
-    }
+    """By id alone, since one batch of a dump can span hundreds of communities."""
+    rows = Thread.objects.filter(external_id__in={part.thread.id for part in parts})
+    locking = rows.order_by("external_id", "source", "community_id").select_for_update(no_key=True)
+    return {(row.community_id, row.source, row.external_id): row for row in locking}
 
 
 def new_row(part: Part, is_example: bool) -> Thread:

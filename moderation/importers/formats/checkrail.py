@@ -30,7 +30,7 @@ def read(record: Record, intake: Intake) -> None:
     comments = []
     for row in rows:
         if not isinstance(row, dict):
-            intake.skip(record, "A comment is not an object with a text.")
+            intake.skip(row, "A comment is not an object with a text.")
         elif comment := intake.checked_comment(row, **known(row, COMMENT_KEYS)):
             comments.append((row, comment))
     if not post.id:

@@ -17,7 +17,6 @@ from moderation.importers.times import DateOrder, evident_order, is_ambiguous
 EVERY_TABLE = ""
 SAMPLE_ROWS = 200
 ENDINGS = {".csv", ".tsv", ".tab"}
-OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 class Undecided(Unreadable):
@@ -48,8 +47,6 @@ class Tables:
         if is_workbook:
             self.read_workbook(file, intake)
             return "Excel workbook"
-        if file.head.startswith(OLD_EXCEL):
-            raise Unrecognised("This is an old or password-protected Excel file. Save it as plain .xlsx.")
         if not file.named_by_user and not ENDINGS & set(PurePosixPath(file.name.lower()).suffixes):
             raise Unrecognised("It is in no format that Checkrail reads.")
         self.read_table(text_rows(file), intake)

@@ -23,14 +23,18 @@ Rows = Callable[[], Iterator[Row]]
 
 DELIMITERS = ",;\t|"
 ONE_COLUMN = "\x1f"
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+OTHER_KINDS = (b"%PDF", b"Rar!", b"7z\xbc", b"PAR1")
 csv.field_size_limit(limits.IMAGE_BYTES * 2)
 
 
 def text_rows(file: File) -> Rows:
+    if file.head.startswith(OLD_EXCEL):
+        raise Unrecognised("This is an old or password-protected Excel file. Save it as plain .xlsx.")
+    if file.head.startswith(OTHER_KINDS) or b"\0" * 4 in file.head[:200]:
+        raise Unrecognised("This is not a text file, a spreadsheet or a ZIP.")
     with file.text() as stream:
         sample = list(islice(iter(partial(stream.readline, limits.MB), ""), 500))
-    if any("\0" in line for line in sample[:1]):
-        raise Unrecognised("This is not a text file, a spreadsheet or a ZIP.")
     delimiter = max([ONE_COLUMN, *DELIMITERS], key=partial(fit, sample))
     # Tab-separated files often have no quoting, and then a quotation mark is just a character.
     quoted = delimiter not in ("\t", ONE_COLUMN) or is_quoted(sample, delimiter)

@@ -2,7 +2,9 @@ import pytest
 from django.core.cache import cache
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.support.browser", "tests.support.tasks"]
+pytest_plugins = ["tests.support.browser", "tests.support.stack", "tests.support.tasks"]
+
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 
 settings.register_profile(
     "repeatable", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -14,3 +16,15 @@ settings.load_profile("repeatable")
 def nothing_left_by_earlier_tests(settings, tmp_path_factory):
     settings.MEDIA_ROOT = tmp_path_factory.mktemp("media")
     cache.clear()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Run in parallel, a file's tests stay together, and so do all that share the real processes."""
+    for item in items:
+        shares_processes = {"stack", "compose_stack", "either_stack"}.intersection(item.fixturenames)
+        item.add_marker(pytest.mark.xdist_group("stack" if shares_processes else item.path.stem))
+        if not shares_processes and (
+            DATABASE_FIXTURES & {*item.fixturenames} or item.get_closest_marker("django_db")
+        ):
+            item.add_marker("database")

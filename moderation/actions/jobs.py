@@ -5,15 +5,14 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import F, QuerySet
 
+from moderation.actions.locks import lock_threads
 from moderation.models import Comment, Job, Thread
 from moderation.queries.workers import living_workers
 
 
 def lock_comments(comment_ids: Collection[int]) -> dict[int, Comment]:
-    """Threads first and in order, as importing takes them, so that PostgreSQL meets no deadlock."""
     comments = Comment.objects.filter(pk__in=comment_ids)
-    threads = Thread.objects.filter(pk__in=comments.values("thread_id")).order_by("pk")
-    list(threads.select_for_update(no_key=True).values_list("pk"))
+    lock_threads(Thread.objects.filter(pk__in=comments.values("thread_id")))
     rows = comments.order_by("pk").select_for_update(no_key=True)
     return {row.pk: row for row in rows.only("thread_id", "revision", "scoring", "edited_at")}
 

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 
+from moderation.actions.locks import lock_threads
 from moderation.models import Case, Comment, Community, Rescoring, ScoringFailure, Thread
 from moderation.queries.thresholds import threads_holding
 from moderation.wake import wake_scoring
@@ -45,8 +46,7 @@ def continue_rescoring() -> None:
 @transaction.atomic
 def score_again(comments: QuerySet[Comment]) -> int:
     """Their present scores stand until the new ones are saved."""
-    threads = Thread.objects.filter(pk__in=comments.values("thread_id")).order_by("pk")
-    list(threads.select_for_update(no_key=True).values_list("pk"))
+    lock_threads(Thread.objects.filter(pk__in=comments.values("thread_id")))
     wake_scoring()
     return comments.update(scoring=Comment.Scoring.WAITING)
 

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from ml.conversation import ThreadScores
+from moderation.actions.locks import lock_threads
 from moderation.actions.outlooks import touch_outlooks
 from moderation.models import Thread, ThreadScore, ThreadState
 
@@ -38,8 +39,7 @@ def note_changes(posts: list[tuple[Thread, bytes]], model: str) -> None:
 @transaction.atomic
 def save_thread_scores(results: list[tuple[ThreadState, ThreadScores | None]]) -> None:
     """None stands for a thread that could not be judged."""
-    threads = Thread.objects.filter(pk__in=[state.pk for state, _ in results]).order_by("pk")
-    existing = set(threads.select_for_update(no_key=True).values_list("pk", flat=True))
+    existing = lock_threads(Thread.objects.filter(pk__in=[state.pk for state, _ in results]))
     rows = []
     for state, scores in results:
         # A comment scored meanwhile leaves the thread due.
@@ -53,4 +53,4 @@ def save_thread_scores(results: list[tuple[ThreadState, ThreadScores | None]]) -
         unique_fields=["thread"],
         update_fields=["model", "scored_at", "collaborative", "behaviours", "evidence"],
     )
-    touch_outlooks(list(existing))
+    touch_outlooks(existing)

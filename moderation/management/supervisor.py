@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 # Apart, so that a live comment never waits for an import, nor a webhook for a training run.
 WORKERS = (("interactive", "bulk"), ("imports", "training"), ("errands",))
 GRACE_SECONDS = 5
-STEADY_SECONDS = 30
+SECONDS_BETWEEN_STARTS = 5
 
 
 class Supervisor:
@@ -38,11 +38,11 @@ class Supervisor:
             keeper.join()
 
     def keep(self, queues: tuple[str, ...]) -> None:
-        pause = 0
+        pause = 0.0
         while not self.stopping.wait(pause):
             began = time.monotonic()
             status = self.run(queues)
-            pause = 0 if time.monotonic() - began > STEADY_SECONDS else min(2 * pause + 1, STEADY_SECONDS)
+            pause = max(began + SECONDS_BETWEEN_STARTS - time.monotonic(), 0)
             if not self.stopping.is_set():
                 log.error(
                     "The worker for %s ended with status %d. Restarting it.", " and ".join(queues), status

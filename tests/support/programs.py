@@ -14,8 +14,12 @@ def missing(reason):
 
 def program(*names):
     """The path of the first of these programs that is installed."""
-    # Debian keeps PostgreSQL's server programs off the PATH.
-    folders = [os.environ["PATH"], *map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))]
+    # Debian keeps PostgreSQL's server programs, and for most users nginx, off the PATH.
+    folders = [
+        os.environ["PATH"],
+        "/usr/sbin",
+        *map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)),
+    ]
     for name in names:
         if found := shutil.which(name, path=os.pathsep.join(folders)):
             return found

@@ -3,6 +3,8 @@
 from importlib.util import find_spec
 from pathlib import Path
 
+from django.core.exceptions import ImproperlyConfigured
+
 from webapp.settings.environment import env
 
 # A wheel carries templates/ and static/ inside webapp/; a clone has them beside it.
@@ -64,6 +66,9 @@ PLOTLY = Path(str(getattr(find_spec("plotly"), "origin", ""))).parent
 STATICFILES_DIRS = [ROOT / "static", ("plotly", PLOTLY / "package_data")]
 WHITENOISE_USE_FINDERS = True
 
+LOG_LEVEL = env("CHECKRAIL_LOG_LEVEL", default="INFO").upper()
+if LOG_LEVEL not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured("CHECKRAIL_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -72,7 +77,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
-        "moderation": {"level": env("CHECKRAIL_LOG_LEVEL", default="INFO").upper()},
+        "moderation": {"level": LOG_LEVEL},
         # These quote what was typed as a user name, which is now and then a password.
         "axes": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},

@@ -38,6 +38,9 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 
-SWEEP_SECONDS = env.float("CHECKRAIL_SWEEP_SECONDS", default=10)
+try:
+    SWEEP_SECONDS = max(env.float("CHECKRAIL_SWEEP_SECONDS", default=10), 0.1)
+except ValueError:
+    raise ImproperlyConfigured("CHECKRAIL_SWEEP_SECONDS must be a number.") from None
 # A worker not heard from for this long is taken for dead, and its work is handed out again.
 WORKER_SILENCE = 3 * SWEEP_SECONDS

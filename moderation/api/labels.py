@@ -1,7 +1,7 @@
-from typing import Any
+from typing import Annotated, Any
 
 from drf_spectacular.utils import extend_schema
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -25,7 +25,7 @@ class CommentLabelChanges(Changes):
     new_topic: bool | None = None
     spam: bool | None = None
     toxic: bool | None = None
-    harm: HarmLevel | list[HarmLevel] | None = None
+    harm: HarmLevel | Annotated[list[HarmLevel], Field(min_length=1)] | None = None
     targets: dict[Target, bool | None] = {}
 
 

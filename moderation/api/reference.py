@@ -33,8 +33,14 @@ def reference(request: HttpRequest) -> HttpResponse:
         for path, methods in openapi()["paths"].items()
         for method, operation in methods.items()
     ]
+    sent = json.dumps([operation.get("requestBody") for operation in operations])
     shapes = [
-        {"name": name, "description": shape.get("description", ""), "fields": _fields(shape)}
+        {
+            "name": name,
+            "description": shape.get("description", ""),
+            "fields": _fields(shape),
+            "is_sent": f'/{name}"' in sent,
+        }
         for name, shape in openapi()["components"]["schemas"].items()
     ]
     errors = {

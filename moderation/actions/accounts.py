@@ -5,13 +5,15 @@ from django.db import transaction
 from django.urls import reverse
 
 from moderation.actions.audit import record
-from moderation.models import PasswordReset
+from moderation.models import Community, PasswordReset
 from moderation.queries.people import resettable_by
 
 
 def record_about(actor: User, user: User, action: str, summary: str) -> None:
     """An account matters to every community that it belongs to."""
-    communities = [membership.community for membership in user.memberships.select_related("community")]
+    communities: list[Community | None] = [
+        membership.community for membership in user.memberships.select_related("community")
+    ]
     for community in communities or [None]:
         record(actor, community, action, summary)
 

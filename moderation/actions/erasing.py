@@ -4,8 +4,7 @@ from collections import defaultdict
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import CASCADE, QuerySet
-from django.db.models.deletion import get_candidate_relations_to_delete
+from django.db.models import CASCADE, ForeignObjectRel, QuerySet
 
 from moderation.actions.audit import record
 from moderation.actions.cases import refresh_cases
@@ -87,11 +86,9 @@ def blank_comments(comments: QuerySet[Comment], threads: dict[int, Thread]) -> N
     Erasure.objects.bulk_create(marks)
     delete_attachments(Attachment.objects.filter(comment__in=comments))
     # Whatever would go with the row, found from the schema so that a new table cannot be forgotten.
-    for relation in get_candidate_relations_to_delete(Comment._meta):
-        if relation.on_delete is CASCADE:
-            relation.related_model._default_manager.filter(
-                **{f"{relation.field.name}__in": comments}
-            ).delete()
+    for relation in Comment._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ForeignObjectRel) and relation.on_delete is CASCADE:
+            relation.field.model._default_manager.filter(**{f"{relation.field.name}__in": comments}).delete()
     comments.update(text="", author="", votes=None, deleted=True)
     for thread_id, comment_ids in by_thread.items():
         outdate_branches(threads[thread_id], comment_ids)
@@ -114,7 +111,9 @@ def forget_name(community: Community, author: str) -> None:
     Report.objects.filter(reporter=author, comment__thread__community=community).update(
         reporter="", reason=""
     )
-    trust_changes = community.audit_entries.filter(action="trust.changed", details__author=author)
+    trust_changes = community.audit_entries.filter(action="trust.changed", details__author__iexact=author)
     trust_changes.update(summary="Changed the trust in an author since erased", details={})
-    community.trusted_authors = [name for name in community.trusted_authors if name != author]
+    community.trusted_authors = [
+        name for name in community.trusted_authors if name.casefold() != author.casefold()
+    ]
     community.save(update_fields=["trusted_authors"])

@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
 from moderation.models import AuditEntry
+from moderation.queries.search import TERM
 
 PAGE = 50
 # A search that finds little stops here and offers to go on, so that its time does not grow with the log.
@@ -17,8 +18,8 @@ class AuditPage:
 
 
 def matching(entries: QuerySet[AuditEntry], search: str) -> QuerySet[AuditEntry]:
-    """Every word must stand in the summary, the action or the person's name."""
-    for word in search.split():
+    """Every word or quoted phrase must stand in the summary, the action or the person's name."""
+    for word in map("".join, TERM.findall(search)):
         actors = User.objects.filter(username__icontains=word)
         entries = entries.filter(Q(summary__icontains=word) | Q(action__icontains=word) | Q(actor__in=actors))
     return entries.select_related("actor", "community").order_by("-pk")

@@ -24,5 +24,7 @@ def without_erased(community: Community, source: str, thread: Thread) -> Thread 
         else each
         for each in thread.comments
     ]
-    post = {**BLANK_POST, "images": [], "labels": None} if (Erasure.Part.POST, "") in erased else {}
+    post: dict[str, object] = (
+        {**BLANK_POST, "images": [], "labels": None} if (Erasure.Part.POST, "") in erased else {}
+    )
     return thread.model_copy(update={**post, "comments": comments})

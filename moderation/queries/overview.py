@@ -16,6 +16,7 @@ LATEST_DECISIONS = 2000
 @dataclass(frozen=True)
 class Workload:
     threats: int
+    escalated_threats: int
     waiting: int
     escalated: int
     oldest: datetime | None
@@ -40,12 +41,14 @@ class Agreement:
 
 
 def workload(communities: Sequence[Community]) -> Workload:
-    undecided = [CaseItem.State.WAITING, CaseItem.State.ESCALATED]
-    threats = CaseItem.objects.filter(state__in=undecided, severity__gte=THREAT, community__in=communities)
+    threats = CaseItem.objects.filter(severity__gte=THREAT, community__in=communities)
     totals = Case.objects.filter(community__in=communities).aggregate(
         waiting=Sum("waiting", default=0), escalated=Sum("escalated", default=0), oldest=Min("waiting_since")
     )
-    return Workload(threats.count(), **totals)
+    waiting, escalated = (
+        threats.filter(state=state).count() for state in (CaseItem.State.WAITING, CaseItem.State.ESCALATED)
+    )
+    return Workload(waiting, escalated, **totals)
 
 
 def volume(communities: Sequence[Community]) -> list[Day]:

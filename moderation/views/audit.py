@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 from collections.abc import Iterator
 
 from django import forms
@@ -48,17 +49,18 @@ def audit_csv(request: HttpRequest) -> StreamingHttpResponse:
 
 def csv_chunks(entries: QuerySet[AuditEntry]) -> Iterator[str]:
     # Without the byte order mark, Excel reads UTF-8 as a legacy code page.
-    yield "\ufefftime,community,person,action,summary\r\n"
-    rows = entries.values_list("pk", "at", "community__name", "actor__username", "action", "summary")
+    yield "\ufefftime,community,person,action,summary,details\r\n"
+    rows = entries.values_list(
+        "pk", "at", "community__name", "actor__username", "action", "summary", "details"
+    )
     chunk = list(rows[:ROWS_A_CHUNK])
     while chunk:
-        csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(
-            [at.isoformat(timespec="seconds"), *(inert(cell or "") for cell in cells)]
-            for _, at, *cells in chunk
-        )
+        writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL)
+        for _, at, *cells, details in chunk:
+            writer.writerow([at.isoformat(timespec="seconds"), *map(inert, cells), json.dumps(details)])
         yield text.getvalue()
         chunk = list(rows.filter(pk__lt=chunk[-1][0])[:ROWS_A_CHUNK])
 
 
-def inert(cell: str) -> str:
-    return f"'{cell}" if cell.lstrip().startswith(FORMULA_STARTS) else cell
+def inert(cell: str | None) -> str | None:
+    return f"'{cell}" if cell and cell.lstrip().startswith(FORMULA_STARTS) else cell

@@ -70,7 +70,7 @@ def author(request: HttpRequest) -> HttpResponse:
         "comments": shown[:PAGE],
         "before": before,
         "older": shown[PAGE - 1].pk if len(shown) > PAGE else None,
-        "posts": authors.posts_by(community, name)[:10],
+        "posts": authors.posts_by(community, name)[:5],
         "notes": authors.notes_on(community, name),
         "form": form,
         "is_moderator": access.may(user, community.pk, Role.MODERATOR),

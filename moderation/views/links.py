@@ -1,5 +1,6 @@
 """The two pages that a one-time link opens, and the page that shows a new link to its maker."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -17,7 +18,7 @@ from moderation.queries.links import live_invitation, live_reset
 
 
 def show_link(request: HttpRequest, path: str, back: str, **context: object) -> HttpResponse:
-    link = request.build_absolute_uri(path)
+    link = request.build_absolute_uri(settings.PUBLIC_URL + path)
     response = render(request, "accounts/link.html", {"link": link, "back": back, **context})
     add_never_cache_headers(response)
     return response

@@ -13,6 +13,7 @@ from moderation.queries.workers import scoring_status
 from moderation.views.scope import scope_of
 
 FAILURES_SHOWN_FOR = timedelta(days=7)
+STRIPES = {"shape": "/", "fillmode": "overlay", "size": 6, "fgcolor": "var(--surface)"}
 
 
 def overview(request: HttpRequest) -> HttpResponse:
@@ -40,7 +41,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 def volume_bars(days: Sequence[figures.Day]) -> Figure:
     parts = [
-        ("Flagged", [day.flagged for day in days], {"color": "var(--series-2)", "pattern": {"shape": "/"}}),
+        ("Flagged", [day.flagged for day in days], {"color": "var(--series-2)", "pattern": STRIPES}),
         ("Not flagged", [day.comments - day.flagged for day in days], {"color": "var(--series-5)"}),
     ]
     dates = [day.day for day in days]
@@ -50,6 +51,7 @@ def volume_bars(days: Sequence[figures.Day]) -> Figure:
             for name, counts, look in parts
         ),
         barmode="stack",
+        legend={"xref": "paper"},
         hovermode="x unified",
         xaxis={"tickformat": "%-d %b", "showgrid": False},
     )

@@ -21,7 +21,7 @@ MEANINGS = {
     "forecast": "One of the next three replies derails. Puts a thread on the watch list.",
     "collaborative": "People build on each other's ideas. Puts a thread on the collaborative list.",
     "hostile": "Harm level 1. Shown on the comment.",
-    **dict.fromkeys(TARGETS, "A target of hostility. Shown on the comment."),
+    **dict.fromkeys(map(str, TARGETS), "A target of hostility. Shown on the comment."),
 }
 
 

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 
@@ -25,6 +26,7 @@ def test_a_decision_appears_with_a_link_to_its_comment(moderator, community, as_
     decide(moderator, [comment], Decision.Verdict.REMOVE, community.rules.first())
     page = as_user(moderator).get("/audit/", {"q": "removed rule"}).text
     assert f"?comment={comment.pk}" in page
+    assert json.loads(exported(as_user(moderator))[0]["details"])["comment"] == comment.pk
 
 
 def test_a_search_needs_every_word_in_the_summary_or_the_name(admin, moderator, community, as_user):
@@ -32,6 +34,7 @@ def test_a_search_needs_every_word_in_the_summary_or_the_name(admin, moderator, 
     record(moderator, community, "rule.set", "Set rule 2")
     client = as_user(moderator)
     assert summaries(client, q="RULE ada") == summaries(client, q="%") == ["Set rule 1 to 100% civil"]
+    assert summaries(client, q='"rule 2" set') == ["Set rule 2"]
 
 
 def test_the_page_and_the_export_hold_only_communities_that_one_moderates(moderator, community, as_user):

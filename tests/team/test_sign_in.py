@@ -54,7 +54,7 @@ def test_the_lock_lifts_after_a_quarter_of_an_hour(client):
     assert sign_in(client).status_code == 302
 
 
-def test_a_lock_spares_colleagues_and_the_same_person_elsewhere(client, as_user):
+def test_a_lock_spares_colleagues_and_the_same_person_elsewhere(client):
     make_user("ada", password=PASSWORD)
     fail(client, 5)
     assert sign_in(client, username="ada").status_code == 302
@@ -62,8 +62,8 @@ def test_a_lock_spares_colleagues_and_the_same_person_elsewhere(client, as_user)
     assert sign_in(client, address="127.0.0.2").status_code == 302
 
 
-def test_a_wrong_password_is_never_stored(client):
-    sign_in(client, "almost my password")
+def test_a_failed_attempt_stores_neither_the_password_nor_an_invitation(client):
+    sign_in(client, "almost my password", next="/join/almost-used/")
     assert "almost" not in str(AccessAttempt.objects.values().get())
 
 

@@ -1,0 +1,25 @@
+"""The model learnt from ten comments at a time, so a longer thread is judged in windows that follow its branches."""
+
+import math
+from collections import defaultdict
+
+from ml.text.prepared import Prepared
+
+WINDOW_COMMENTS = 10
+
+
+def branch_order(parents: list[int | None]) -> list[int]:
+    replies = defaultdict(list)
+    for index in reversed(range(len(parents))):
+        replies[parents[index]].append(index)
+    order, waiting = [], replies[None]
+    while waiting:
+        order.append(index := waiting.pop())
+        waiting += replies[index]
+    return order
+
+
+def comment_windows(prepared: Prepared) -> list[list[int]]:
+    spoken = [index for index in branch_order(prepared.tree.parents) if prepared.words[index]]
+    count = math.ceil(len(spoken) / WINDOW_COMMENTS)
+    return [spoken[len(spoken) * part // count : len(spoken) * (part + 1) // count] for part in range(count)]

@@ -1,0 +1,30 @@
+"""From SigLIP's view of an image to the sentence that would describe it.
+
+A comment is then compared with an image as with any text, and never waits for SigLIP's slow text tower.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ml.encoders import english, vision
+
+CAPTION_CONCEPTS = 3
+CAPTION_MARGIN = 0.015  # in cosine, behind the best concept
+
+
+class Bridge(nn.Module):
+    concept_vectors: Tensor
+
+    def __init__(self, concepts: list[str]) -> None:
+        super().__init__()
+        self.concepts = concepts
+        self.register_buffer("concept_vectors", torch.zeros(len(concepts), vision.WIDTH))
+        self.linear = nn.Linear(vision.WIDTH, english.WIDTH)
+
+    def forward(self, images: Tensor) -> Tensor:
+        return F.normalize(self.linear(images), dim=-1)
+
+    def caption(self, image: Tensor) -> str:
+        likeness, best = (self.concept_vectors @ image).topk(CAPTION_CONCEPTS)
+        return ", ".join(self.concepts[index] for index in best[likeness > likeness[0] - CAPTION_MARGIN])

@@ -1,0 +1,108 @@
+"""One comment's scores as a differentiable function of how present each of its words is.
+
+A gate of 1 is the word as written and 0 is a blank in its place, for every member of the ensemble at once.
+Integrating over the gates equals integrating over the embeddings and summing by word.
+"""
+
+from itertools import accumulate
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from ml.adapter import Adapter
+from ml.derailment.overlap import OVERLAP_WIDTH
+from ml.derailment.scene import NO_PARENT, Bags, Scene
+from ml.encoders.tokens import Tokens, WordTokenizer, padded
+from ml.harm.ensemble import foreignness
+from ml.network import Network
+from ml.outputs import ANY_WINDOW, COLUMN
+from ml.reading import Reader, Reading, joined, pool
+from ml.text.words import Window
+
+MOST_OPEN_WINDOWS = 3  # of a long comment, those that decide; the rest stay as written
+
+
+def siblings(scene: Scene, index: int, count: int) -> Scene:
+    """The comment's parent (or, unused, itself), then `count` copies of the comment, each in a thread of its own."""
+    parent = int(scene.parent[index])
+    rows = scene.parent.new_tensor([index if parent == NO_PARENT else parent] + [index] * count)
+    copy = torch.arange(count + 1, device=rows.device)
+    return Scene(
+        scene.reading.take(rows),
+        scene.pictures[rows],
+        scene.post_facts[rows],
+        scene.parent_facts[rows],
+        scene.chain[rows],
+        known=copy == 0,
+        depth=copy.clamp(max=1),
+        parent=torch.where((copy > 0) & (parent != NO_PARENT), 0, NO_PARENT),
+        thread=copy,
+        posts=scene.posts.expand(count + 1, -1, -1),
+    )
+
+
+class GatedComment:
+    def __init__(
+        self, network: Network, reader: Reader, bags: Bags, scene: Scene, index: int, adapter: Adapter | None
+    ) -> None:
+        self.network, self.reader, self.bags, self.adapter = network, reader, bags, adapter
+        self.scene, self.index = scene, index
+        self.windows = bags.prepared.windows[index]
+        self.starts = list(accumulate(map(len, self.windows), initial=0))
+        self.as_written = reader.read(self.windows)
+        self.bag = bags.of(index)
+
+    def open_windows(self, flag: str) -> list[int]:
+        strength = self.as_written.logits[:, :, COLUMN[flag]].mean(1)
+        strongest = strength.topk(min(MOST_OPEN_WINDOWS, len(strength))).indices
+        if flag in ANY_WINDOW:
+            strongest = strongest[strength[strongest] > strength.max() - 2]
+        return sorted(strongest.tolist())
+
+    def token_gates(self, window: Window, gates: Tensor, tokenize: WordTokenizer) -> tuple[Tokens, Tensor]:
+        tokens = padded([tokenize(window)], gates.device)
+        # Markers belong to word -1, so they take the added last gate, which is always open.
+        return tokens, F.pad(gates, (0, 1), value=1)[:, tokens.words[0], None]
+
+    def read_window(self, at: int, gates: Tensor) -> Reading:
+        window, reader, members = self.windows[at], self.reader, self.network.members
+        tokens, present = self.token_gates(window, gates, reader.encoder.tokenize)
+        mask = tokens.mask.expand(len(gates), -1)
+        embeddings = reader.encoder.blank.lerp(
+            reader.encoder.embed(tokens.ids), present.to(reader.encoder.blank)
+        )
+        english, sentence, style = members.from_english(reader.encoder(embeddings, mask), mask)
+
+        tokens, present = self.token_gates(window, gates, reader.vocabulary.tokenize)
+        embeddings = members.multilingual.embed(tokens.ids, reader.vocabulary.embed(tokens.ids)) * present
+        multilingual = members.multilingual(embeddings, tokens.mask.expand(len(gates), -1)).logits
+        ngrams = gates @ members.ngrams.word_terms([window]) + members.ngrams.bias
+        logits = torch.stack([english, multilingual, ngrams], 1)
+        return self.copies(at, len(gates))._replace(logits=logits, sentence=sentence, style=style)
+
+    def copies(self, at: int, count: int) -> Reading:
+        return self.as_written.take(torch.full((count,), at))
+
+    def chances(self, gates: Tensor, opened: list[int]) -> Tensor:
+        """[steps, words] to [steps, outputs]"""
+        steps, count = len(gates), len(self.windows)
+        parts = [
+            self.read_window(at, gates[:, self.starts[at] : self.starts[at + 1]])
+            if at in opened
+            else self.copies(at, steps)
+            for at in range(count)
+        ]
+        by_step = torch.arange(count * steps).view(count, steps).T.flatten()
+        reading = pool(joined(parts).take(by_step), torch.full((steps,), count, device=gates.device))
+
+        scene = siblings(self.scene, self.index, steps)
+        bag = self.bag._replace(weights=self.bag.weights * gates[:, : len(self.bag.weights)])
+        overlaps = F.pad(self.bags.overlaps(self.index, bag), (0, 0, 0, 0, 1, 0))
+        gated = scene._replace(
+            reading=joined([scene.reading.take(slice(1)), reading]),
+            post_facts=torch.cat([overlaps[:, 0], scene.post_facts[:, OVERLAP_WIDTH:]], 1),
+            parent_facts=torch.cat([overlaps[:, 1], scene.parent_facts[:, OVERLAP_WIDTH:]], 1),
+        )
+        # The language stays what it was, or words would be credited merely for being English.
+        return self.network.judge(gated, self.adapter, foreignness(scene.reading)).chances[1:]

@@ -1,0 +1,76 @@
+"""Everything that is trained, as one module."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize, pad
+
+from ml.adapter import Adapter
+from ml.collaboration.drail import Drail
+from ml.collaboration.features import Excerpt
+from ml.conversation import HORIZONS
+from ml.derailment.bridge import Bridge
+from ml.derailment.mmconv import MMConv
+from ml.derailment.scene import CHAIN_WIDTH, Scene
+from ml.encoders import english
+from ml.harm.ensemble import Ensemble, foreignness, terms
+from ml.outputs import COLUMN, JUDGED, OUTPUTS
+from ml.reading import STYLE_WIDTH, Members
+
+# A threat is also harm, harm is also hostile: (the wider question, the narrower one).
+IMPLIED = [("harm", "threat"), ("hostile", "harm"), ("toxic", "threat")]
+COMMENT_FEATURES = english.WIDTH + STYLE_WIDTH + CHAIN_WIDTH + len(JUDGED)
+
+
+class Judgement(NamedTuple):
+    logits: Tensor  # [comments, outputs], before any question implies another
+    forecast: Tensor  # [comments, HORIZONS] probabilities
+    chain: Tensor  # [comments, CHAIN_WIDTH]
+    features: Tensor  # [comments, ...]: what an adapter sees
+
+    @property
+    def chances(self) -> Tensor:
+        logits = list(self.logits.unbind(1))
+        for wider, narrower in IMPLIED:
+            logits[COLUMN[wider]] = logits[COLUMN[wider]].maximum(logits[COLUMN[narrower]])
+        return torch.stack(logits, 1).sigmoid()
+
+
+class Network(nn.Module):
+    hazard_calibration: Tensor
+
+    def __init__(self, concepts: list[str]) -> None:
+        super().__init__()
+        self.members = Members()
+        self.bridge = Bridge(concepts)
+        self.mmconv = MMConv()
+        self.ensemble = Ensemble()
+        self.drail = Drail()
+        self.register_buffer("hazard_calibration", torch.tensor([1.0, 0.0]))
+
+    def judge(self, scene: Scene, adapter: Adapter | None = None, foreign: Tensor | None = None) -> Judgement:
+        reading, context = scene.reading, self.mmconv(scene)
+        logits = self.ensemble(terms(reading, context), foreignness(reading) if foreign is None else foreign)
+        # Each part is scaled to a length near 1, so that one penalty suits them all.
+        parts = [
+            reading.sentence,
+            reading.style / 5,
+            normalize(context.fused),
+            logits[:, : len(JUDGED)].sigmoid(),
+        ]
+        features = torch.cat(parts, 1)
+        if adapter:
+            logits = logits + pad(adapter.comment_shift(features), (0, len(OUTPUTS) - len(JUDGED)))
+        scale, shift = self.hazard_calibration
+        calm_so_far = torch.sigmoid(-(context.hazards * scale + shift)).cumprod(1)
+        return Judgement(
+            logits, 1 - calm_so_far[:, [steps - 1 for steps in HORIZONS]], context.chain, features
+        )
+
+    def weigh(self, excerpts: Excerpt, adapter: Adapter | None = None) -> tuple[Tensor, Tensor, Tensor]:
+        """Per excerpt: logits for collaboration and each behaviour, each comment's part in them, adapter features."""
+        factors = self.drail(excerpts)
+        logits = self.drail.marginal_logits(factors.scores)
+        features = torch.cat([normalize(factors.summary), logits.sigmoid()], 1)
+        return (logits + adapter.thread_shift(features) if adapter else logits), factors.evidence, features

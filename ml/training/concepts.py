@@ -1,0 +1,33 @@
+"""Things that a picture can show. SigLIP picks a caption from them; they decide no score."""
+
+CONCEPTS = """
+a man, a woman, a child, a baby, an old person, a couple, a family, a crowd, a selfie, a portrait, a wedding, a party,
+a protest, a parade, a funeral, a concert, a politician, a soldier, the police, a firefighter, a doctor, a cook,
+a costume, a tattoo, a haircut, a dress, a suit and tie, shoes, a hat, jewellery, a bag, a suitcase, an umbrella,
+nudity, underwear, a swimsuit, blood, a wound, a dead body, a fight, a gun, a knife, a tank, an explosion, a fire,
+a car crash, a flood, ruins, a swastika, a noose, a skull, drugs, pills, a cigarette, a flag, graffiti, money,
+a screenshot, a meme, a comic, a cartoon, an anime character, a video game, a chart, a map, a diagram, a logo,
+an advertisement, a QR code, a document, a handwritten note, a newspaper, a chat message, program code, a book,
+a poster, a road sign, a painting, a drawing, a statue, an old photograph, a receipt, an error message,
+a dog, a puppy, a cat, a kitten, a horse, a cow, a sheep, a goat, a pig, a chicken, a duck, a bird, an owl, an eagle,
+a parrot, a fish, a shark, a whale, a frog, a snake, a lizard, a turtle, a spider, a bee, a butterfly, an insect,
+a rabbit, a squirrel, a rat, a fox, a wolf, a deer, a bear, a lion, a tiger, an elephant, a giraffe, a zebra, a monkey,
+a flower, a tree, a forest, a garden, a houseplant, a mushroom, a field, a farm, a mountain, a hiking trail, a desert,
+a beach, the sea, a lake, a river, a waterfall, a cave, snow, rain, a storm, clouds, a sunset, a rainbow, the moon,
+the night sky, fireworks, a campsite, a park, a playground, a swimming pool, a zoo,
+a city skyline, a street, a motorway, a traffic light, a fire hydrant, a bench, a bridge, a tower, a clock, a castle,
+a church, a mosque, a temple, a pagoda, a house, a skyscraper, a factory, a building site, a shop, a market,
+a restaurant, a bar, an office, a classroom, a hospital, a museum, a library, a stadium, an airport, a harbour,
+a railway station, a car park, a kitchen, a bathroom, a toilet, a bedroom, a bed, a living room, a sofa, a desk,
+a dining table, a chair, a window, a door, a staircase, a fence, a lamp, a mirror, a vase, a candle, rubbish,
+a car, a van, a lorry, a bus, a train, a tram, a bicycle, a motorbike, a tractor, a boat, a ship, an aeroplane,
+a helicopter, a rocket, an engine, a wheel, tools, woodwork, knitting, a circuit board, a robot,
+a computer, a laptop, a keyboard, a phone, a television, a camera, a remote control, headphones, a watch, a fridge,
+an oven, a sink, a guitar, a piano, drums, a toy, a teddy bear, toy bricks, a board game, playing cards, a kite,
+a Christmas tree, a gift, scissors, a toothbrush,
+a pizza, a burger, a sandwich, a hot dog, pasta, rice, a curry, soup, a salad, sushi, a steak, a barbecue, eggs,
+bread, cheese, a cake, doughnuts, biscuits, ice cream, chocolate, fruit, bananas, apples, oranges, vegetables,
+broccoli, breakfast, coffee, tea, beer, wine, a cocktail, a bottle,
+football, American football, cricket, baseball, basketball, tennis, golf, hockey, boxing, running, cycling, swimming,
+surfing, skiing, snowboarding, skateboarding, climbing, fishing, dancing, yoga, a gym, a frisbee, motor racing
+""".replace("\n", " ").strip().split(", ")  # fmt: skip

@@ -30,6 +30,7 @@ from moderation.models import (
 )
 from moderation.queries.reasons import severity
 
+ROWS_A_STATEMENT = 1000
 FLAGGED = 0.1
 DECIDED = 0.5
 REASONS = {"off_topic": 55, "toxic": 30, "spam": 12, "harm": 2, "threat": 1}
@@ -37,6 +38,7 @@ WORDS = [f"w{rank}" for rank in range(1, 20_001)]
 RARE_WORD = "w9000"
 # As in real text, a word's frequency falls with its rank.
 ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
+PROSE = random.Random(0).choices(WORDS, cum_weights=ZIPF, k=1_000_000)
 LEVELS = [json.dumps([0.997 if level == harm else 0.001 for level in range(4)]) for harm in range(4)]
 
 Rows = list[dict[str, Any]]
@@ -49,10 +51,13 @@ def insert(rows: Rows, like: Model) -> None:
     fields = [field for field in like._meta.concrete_fields if field.attname not in rows[0]]
     columns = ", ".join(f'"{name}"' for name in (*rows[0], *(field.column for field in fields)))
     rest = [field.get_db_prep_save(getattr(like, field.attname), connection) for field in fields]
-    marks = ", ".join(["%s"] * (len(rows[0]) + len(rest)))
+    marks = f"({', '.join(['%s'] * (len(rows[0]) + len(rest)))})"
     with connection.cursor() as cursor:
-        sql = f"INSERT INTO {like._meta.db_table} ({columns}) VALUES ({marks})"
-        cursor.executemany(sql, [(*row.values(), *rest) for row in rows])
+        # Many rows a statement, since SQLite writes out its search index after each.
+        for start in range(0, len(rows), ROWS_A_STATEMENT):
+            some = rows[start : start + ROWS_A_STATEMENT]
+            sql = f"INSERT INTO {like._meta.db_table} ({columns}) VALUES {', '.join([marks] * len(some))}"
+            cursor.execute(sql, [value for row in some for value in (*row.values(), *rest)])
 
 
 def shapes(comments: int, chance: random.Random) -> Iterator[tuple[str, int]]:
@@ -65,6 +70,7 @@ def shapes(comments: int, chance: random.Random) -> Iterator[tuple[str, int]]:
         yield str(number), size
 
 
+@transaction.atomic
 def add_threads(threads: list[Thread], keys: Iterator[int], user: User, chance: random.Random) -> None:
     comments: Rows = []
     scores: Rows = []
@@ -72,13 +78,13 @@ def add_threads(threads: list[Thread], keys: Iterator[int], user: User, chance: 
     decisions: Rows = []
     for thread in Thread.objects.bulk_create(threads):
         for at in range(thread.comment_count):
-            pk = next(keys)
+            pk, start = next(keys), chance.randrange(len(PROSE))
             parent = at - 1 if thread.external_id == "deep" else chance.randint(-at - 1, at - 1)
             comments.append(
                 {"id": pk, "thread_id": thread.pk, "external_id": str(at), "position": at}
                 | {"parent_external_id": str(parent) if parent >= 0 else ""}
                 | {"author": f"author{int(50_000 * chance.random() ** 3)}"}
-                | {"text": " ".join(chance.choices(WORDS, cum_weights=ZIPF, k=chance.randint(5, 45)))}
+                | {"text": " ".join(PROSE[start : start + chance.randint(5, 45)])}
             )
             reason = (
                 chance.choices(list(REASONS), list(REASONS.values()))[0] if chance.random() < FLAGGED else ""
@@ -116,7 +122,6 @@ def add_threads(threads: list[Thread], keys: Iterator[int], user: User, chance: 
     )
 
 
-@transaction.atomic
 def fill(comments: int) -> None:
     if User.objects.filter(username="benchmark").exists():
         return

@@ -7,27 +7,46 @@ import argparse
 import os
 import tempfile
 import time
+from collections.abc import Callable
 from statistics import median
 
 import django
 
+Requests = dict[str, tuple[str, dict[str, object] | None]]
 
-def measure(runs: int) -> None:
+
+def time_requests(requests: Requests, runs: int) -> None:
+    """Each is a path and, for a POST, its body."""
     from django.contrib.auth.models import User
     from django.db import connection
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
+    client = Client(headers={"host": "localhost"})
+    client.force_login(User.objects.get(username="benchmark"))
+    print(f"| {connection.vendor}, median of {runs} | wall ms | CPU ms | queries |\n|---|--:|--:|--:|")
+    for name, (path, body) in requests.items():
+        samples = []
+        for _ in range(runs + 1):
+            with CaptureQueriesContext(connection) as queries:
+                wall, cpu = time.perf_counter(), time.process_time()
+                reply = client.post(path, body) if body else client.get(path)
+                samples.append((time.perf_counter() - wall, time.process_time() - cpu))
+            if reply.status_code != 200:
+                raise SystemExit(f"{path} answered {reply.status_code}.")
+        wall, cpu = (1000 * median(column) for column in zip(*samples[1:], strict=True))
+        print(f"| {name} | {wall:.0f} | {cpu:.0f} | {len(queries)} |", flush=True)
+
+
+def measure(runs: int) -> None:
     from benchmarks.large_database import RARE_WORD
     from moderation.models import CaseItem, Community, Thread
 
-    client = Client(headers={"host": "localhost"})
-    client.force_login(User.objects.get(username="benchmark"))
     wide, deep = (Thread.objects.get(external_id=name) for name in ("wide", "deep"))
     item = CaseItem.objects.filter(state="waiting").select_related("comment").latest("pk")
     deepest = deep.comments.latest("position").pk
     preview = {"comment": item.pk}
-    requests: dict[str, tuple[str, dict[str, object] | None]] = {
+    requests: Requests = {
         "queue": ("/", None),
         "queue, smallest community": (f"/?community={Community.objects.latest('pk').pk}", None),
         "queue, filters that match nothing": ("/?reason=spam&harm=3&target=caste", None),
@@ -49,21 +68,10 @@ def measure(runs: int) -> None:
         "case of 10,000": (f"/threads/{wide.pk}/case/", None),
         "thread 500 deep": (f"/threads/{deep.pk}/?comment={deepest}", None),
     }
-    print(f"| {connection.vendor}, median of {runs} | wall ms | CPU ms | queries |\n|---|--:|--:|--:|")
-    for name, (path, body) in requests.items():
-        samples = []
-        for _ in range(runs + 1):
-            with CaptureQueriesContext(connection) as queries:
-                wall, cpu = time.perf_counter(), time.process_time()
-                reply = client.post(path, body) if body else client.get(path)
-                samples.append((time.perf_counter() - wall, time.process_time() - cpu))
-            if reply.status_code != 200:
-                raise SystemExit(f"{path} answered {reply.status_code}.")
-        wall, cpu = (1000 * median(column) for column in zip(*samples[1:], strict=True))
-        print(f"| {name} | {wall:.0f} | {cpu:.0f} | {len(queries)} |", flush=True)
+    time_requests(requests, runs)
 
 
-def main() -> None:
+def main(measure: Callable[[int], None] = measure) -> None:
     parser = argparse.ArgumentParser(
         description="Set CHECKRAIL_DATABASE_URL to an empty PostgreSQL database to use it."
     )

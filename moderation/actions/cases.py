@@ -8,11 +8,10 @@ from django.db.models import Count, Exists, Max, Min, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from ml.conversation import TOMBSTONES
 from moderation.actions.outlooks import touch_outlooks
 from moderation.actions.webhooks import announce
 from moderation.models import Case, CaseItem, Comment, Community, Decision, Report, Webhook
-from moderation.queries.reasons import current_score, findings, queue_reasons, severity
+from moderation.queries.reasons import current_score, findings, is_gone, queue_reasons, severity
 from moderation.queries.thresholds import thresholds_for
 
 BATCH = 1000
@@ -95,10 +94,6 @@ def _update(ids: list[int]) -> None:
         announce(community_id, Webhook.Event.FLAGGED, details)
 
 
-def _is_gone(comment: Comment) -> bool:
-    return comment.deleted or comment.text.strip() in TOMBSTONES
-
-
 def _standing_decisions(comments: list[Comment]) -> tuple[dict[int, Decision], set[int]]:
     """Ends the decisions whose comment has been edited since. Returns the rest, and the edited comments."""
     by_pk = {comment.pk: comment for comment in comments}
@@ -107,7 +102,7 @@ def _standing_decisions(comments: list[Comment]) -> tuple[dict[int, Decision], s
         decision.pk: decision.comment_id
         for decision in decisions
         if decision.verdict != Decision.Verdict.ESCALATE
-        and not _is_gone(comment := by_pk[decision.comment_id])
+        and not is_gone(comment := by_pk[decision.comment_id])
         and decision.edited_at != comment.edited_at
     }
     Decision.objects.filter(pk__in=outdated, standing=True).update(standing=False)
@@ -125,7 +120,7 @@ def _item(
     found = findings(current_score(comment), thresholds)
     reasons = queue_reasons(found, community, comment.author)
     reasons |= {name: 0.0 for name, holds in human_reasons.items() if holds}
-    if decision is None and (not reasons or _is_gone(comment)):
+    if decision is None and (not reasons or is_gone(comment)):
         return None
     ranks = {name: severity(name, chance) for name, chance in reasons.items()}
     return CaseItem(

@@ -59,13 +59,17 @@ class CaseItem(models.Model):
 
     class Meta:
         indexes = [
-            # The tail lets every filter be answered without reading a row.
+            # Their tails let every filter be answered without reading a row.
             models.Index(
                 fields=[
                     *("state", "-severity", "queued_at", "comment"),
                     *("community", "case", "reasons", "targets", "harm"),
                 ],
                 name="items_worst_first",
+            ),
+            models.Index(
+                fields=["state", "-decision", "community", "case", "reasons", "targets", "harm"],
+                name="items_latest_first",
             ),
             models.Index(fields=["case", "state", "-severity", "queued_at", "comment"], name="items_of_case"),
         ]

@@ -2,11 +2,11 @@
 
 import re
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 
-from moderation.models import CaseItem, Comment, Thread
-from moderation.queries.inspection import comments_by
+from moderation.models import CaseItem, Comment
 from moderation.queries.queue import OPEN_STATES
+from moderation.queries.scoped import latest_comments_in
 from moderation.queries.search import matching
 
 CANDIDATES = 1500
@@ -20,7 +20,7 @@ def undecided(comments: QuerySet[Comment]) -> QuerySet[Comment]:
 def by_same_author(comment: Comment) -> QuerySet[Comment]:
     if not comment.author:
         return Comment.objects.none()
-    return undecided(comments_by(comment.author, comment.thread.community_id))
+    return undecided(latest_comments_in([comment.thread.community_id]).filter(author=comment.author))
 
 
 def vocabulary(text: str) -> set[str]:
@@ -32,11 +32,10 @@ def near_identical(comment: Comment) -> QuerySet[Comment]:
     """Looks among the comments that wait for the same reason, and those that share its longest words."""
     words, community = vocabulary(comment.text), comment.thread.community_id
     longest = sorted(filter(str.isalpha, words), key=lambda word: (-len(word), word))[:2]
-    in_community = Exists(Thread.objects.filter(pk=OuterRef("thread"), community=community))
     candidates = {comment.pk}
     if longest:
-        sharing = Comment.objects.filter(in_community, matching(" ".join(longest)))
-        candidates.update(undecided(sharing).order_by("-pk").values_list("pk", flat=True)[:CANDIDATES])
+        sharing = latest_comments_in([community]).filter(matching(" ".join(longest)))
+        candidates.update(undecided(sharing).values_list("pk", flat=True)[:CANDIDATES])
     if (item := getattr(comment, "item", None)) and item.reasons:
         alike = CaseItem.objects.filter(state__in=OPEN_STATES, community=community, reasons=item.reasons)
         candidates.update(alike.order_by("-queued_at").values_list("pk", flat=True)[:CANDIDATES])

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from django.contrib.auth.models import User
 
-from ml.conversation import TOMBSTONES, WordWeight
+from ml.conversation import WordWeight
 from moderation.models import Attachment, CaseItem, Comment, CommentScore, Decision, Preference, Thread
 from moderation.queries.decisions import stamp
-from moderation.queries.reasons import Findings, current_score, findings, is_trusted
+from moderation.queries.reasons import Findings, current_score, findings, is_gone, is_trusted
 from moderation.queries.thresholds import thresholds_for
 
 UNSCORED = {
@@ -75,7 +75,7 @@ class Card:
 
     @property
     def is_gone(self) -> bool:
-        return self.comment.deleted or self.comment.text.strip() in TOMBSTONES
+        return is_gone(self.comment)
 
     @property
     def is_trusted(self) -> bool:

@@ -3,18 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, QuerySet
-
 from ml.conversation import REASONS, TARGETS
-from moderation.models import AuthorNote, Comment, CommentScore, Thread
+from moderation.models import AuthorNote, Comment, CommentScore
 from moderation.queries.cards import Card
 from moderation.queries.outline import Outline
 from moderation.queries.reasons import HARM_NAMES, NAMES
+from moderation.queries.scoped import latest_comments_in
 
 COMMENTS_COUNTED = 200
 BRANCH_ABOVE = 30
 BRANCH_BELOW = 10
 WORDS_A_FLAG = 6
+CONTEXT_PARTS = {"post": "the post", "image": "the image", "chain": "the reply chain"}
 
 
 @dataclass(frozen=True)
@@ -29,18 +29,11 @@ class AuthorRecord:
         return self.comments == COMMENTS_COUNTED
 
 
-def comments_by(author: str, community_id: int) -> QuerySet[Comment]:
-    """The latest first."""
-    # As a join, this would tempt SQLite to read a whole community and sort it.
-    in_community = Exists(Thread.objects.filter(pk=OuterRef("thread"), community=community_id))
-    return Comment.objects.filter(in_community, author=author).order_by("-pk")
-
-
 def author_record(comment: Comment) -> AuthorRecord | None:
     if not comment.author:
         return None
     community = comment.thread.community_id
-    others = comments_by(comment.author, community).exclude(pk=comment.pk)
+    others = latest_comments_in([community]).filter(author=comment.author).exclude(pk=comment.pk)
     states = dict(others.values_list("pk", "item__state")[:COMMENTS_COUNTED])
     removed_first = sorted(states, key=lambda pk: states[pk] != "removed")[:3]
     latest = Comment.objects.filter(pk__in=removed_first).select_related("item__decision").order_by("-pk")
@@ -55,7 +48,7 @@ class Evidence:
     chance: float
     words: list[str] | None
     # How much the post, its image and the reply chain each weighed in a topic flag.
-    shares: dict[str, float] | None
+    shares: dict[str, float]
 
 
 def evidence(card: Card) -> list[Evidence]:
@@ -65,7 +58,9 @@ def evidence(card: Card) -> list[Evidence]:
         spans = card.words[name]
         heaviest = sorted(sorted(spans or [], key=lambda span: -span[2])[:WORDS_A_FLAG])
         words = None if spans is None else [card.comment.text[start:end] for start, end, _ in heaviest]
-        found.append(Evidence(name, chance, words, contexts.get(name)))
+        shares = contexts.get(name, {})
+        named = {label: shares[part] for part, label in CONTEXT_PARTS.items() if part in shares}
+        found.append(Evidence(name, chance, words, named))
     return found
 
 

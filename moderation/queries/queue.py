@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from moderation.models import Case, CaseItem, Comment, Thread
+from moderation.queries.scoped import latest_comments_in
 from moderation.queries.search import matching
 
 CASES_AT_ONCE = 40
@@ -34,12 +35,9 @@ class Filters:
     ) -> QuerySet[Any, tuple[int, int]]:
         """Pairs of comment and thread, in the order to work through them."""
         if self.state == "all" and (self.q or self.author) and not self._of_items():
-            # As a join, this would tempt SQLite to read a whole community and sort it.
-            visible = Exists(Thread.objects.filter(pk=OuterRef("thread"), community__in=self.communities))
-            comments = Comment.objects.filter(
-                visible, self._of_comments(""), Q(thread=thread) if thread else Q()
-            )
-            return comments.exclude(thread__in=without).order_by("-pk").values_list("pk", "thread")
+            comments = latest_comments_in(self.communities).filter(self._of_comments(""))
+            comments = comments.filter(Q(thread=thread) if thread else Q()).exclude(thread__in=without)
+            return comments.values_list("pk", "thread")
         items = self.items().filter(Q(case=thread) if thread else Q()).exclude(case__in=without)
         if self.state in OPEN_STATES:
             return items.order_by(*WORST_FIRST).values_list("pk", "case")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ml.conversation import REASONS, TARGETS
+from ml.conversation import REASONS, TARGETS, TOMBSTONES
 from ml.flags import LEVEL_THRESHOLDS, harm_level
 from moderation.models import Comment, CommentScore, Community
 
@@ -59,6 +59,10 @@ class Findings:
     reasons: dict[str, float] = field(default_factory=dict)
     targets: dict[str, float] = field(default_factory=dict)
     harm: int | None = None
+
+
+def is_gone(comment: Comment) -> bool:
+    return comment.deleted or comment.text.strip() in TOMBSTONES
 
 
 def current_score(comment: Comment) -> CommentScore | None:

@@ -3,12 +3,15 @@
 import re
 
 from django.db import connection
-from django.db.models import Q
+from django.db.models import BooleanField, F, Func, Q, Value
 from django.db.models.expressions import RawSQL
 
 TERM = re.compile(r'"([^"]+)"|(\S+)')
 # Thai, Lao, Myanmar, Khmer, Japanese and Chinese put no spaces between words, so no index finds those.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+
+SAMPLE = 2000
+COMMON = 0.1
 
 SQLITE = "SELECT rowid FROM comment_search WHERE comment_search MATCH %s"
 POSTGRESQL = "SELECT id FROM moderation_comment WHERE comment_words(text) @@ ({})"
@@ -16,7 +19,10 @@ PHRASE = "(phraseto_tsquery('simple', comment_plain(%s))::text || %s)::tsquery"
 
 
 def matching(query: str, via: str = "") -> Q:
-    """Every word must occur. Quotes make a phrase, and a final * allows any ending."""
+    """Every word must occur. Quotes make a phrase, and a final * allows any ending.
+
+    Filters comments, or rows that share their primary key and reach them `via` a relation.
+    """
     condition, indexed = Q(), []
     for phrase, word in TERM.findall(query):
         term = phrase or word
@@ -24,12 +30,25 @@ def matching(query: str, via: str = "") -> Q:
             condition &= Q(**{f"{via}text__icontains": term})
         else:
             indexed.append((term, word.endswith("*")))
-    return condition & Q(**{f"{via}pk__in": _index_lookup(indexed)}) if indexed else condition
+    if not indexed:
+        return condition
+    return condition & (_in_sqlite if connection.vendor == "sqlite" else _in_postgresql)(indexed)
 
 
-def _index_lookup(terms: list[tuple[str, bool]]) -> RawSQL:
-    if connection.vendor == "sqlite":
-        phrases = ('"' + term.replace('"', " ") + '"' + "*" * is_prefix for term, is_prefix in terms)
-        return RawSQL(SQLITE, [" ".join(phrases)])
+def _in_postgresql(terms: list[tuple[str, bool]]) -> Q:
     parameters = [part for term, is_prefix in terms for part in (term, ":*" * is_prefix)]
-    return RawSQL(POSTGRESQL.format(" && ".join([PHRASE] * len(terms))), parameters)
+    return Q(pk__in=RawSQL(POSTGRESQL.format(" && ".join([PHRASE] * len(terms))), parameters))
+
+
+def _in_sqlite(terms: list[tuple[str, bool]]) -> Q:
+    """A rare word is quickest listed whole, a common one checked row by row. SQLite cannot tell which."""
+    query = " ".join('"' + term.replace('"', " ") + '"' + "*" * is_prefix for term, is_prefix in terms)
+    with connection.cursor() as cursor:
+        cursor.execute(f"{SQLITE} AND rowid > (SELECT max(id) FROM moderation_comment) - {SAMPLE}", [query])
+        is_common = len(cursor.fetchall()) >= COMMON * SAMPLE
+    if not is_common:
+        return Q(pk__in=RawSQL(SQLITE, [query]))
+    check = f"EXISTS ({SQLITE % '%(expressions)s'})"
+    return Q(
+        Func(Value(query), F("pk"), template=check, arg_joiner=" AND rowid = ", output_field=BooleanField())
+    )

@@ -1,6 +1,7 @@
 import pytest
 
 from moderation.models import Comment
+from moderation.queries import search
 from tests.factories import make_comment, make_thread
 from tests.review.support import TOXIC, listed
 
@@ -17,7 +18,9 @@ def comments(community):
     return [make_comment(make_thread(community), text, scores=TOXIC) for text in TEXTS]
 
 
-def test_words_phrases_and_prefixes_are_found_in_any_script(client, comments):
+@pytest.mark.parametrize("common", [0, 1], ids=["as common words", "as rare words"])
+def test_words_phrases_and_prefixes_are_found_in_any_script(client, comments, monkeypatch, common):
+    monkeypatch.setattr(search, "COMMON", common)
     expected = {
         "CLOWN": [0],
         "clown*": [0, 1],

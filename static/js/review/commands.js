@@ -58,7 +58,8 @@ function sharedCommands(page) {
       paint();
     },
     reveal(button) {
-      const own = button ? [button.closest(".picture")] : [...(current()?.querySelectorAll(".blurred") ?? [])];
+      const clicked = button?.closest(".picture");
+      const own = clicked ? [clicked] : [...(current()?.querySelectorAll(".blurred") ?? [])];
       const pictures = own.length ? own : document.querySelectorAll(".post .blurred");
       for (const picture of pictures) picture.classList.toggle("revealed");
     },

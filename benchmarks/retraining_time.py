@@ -1,0 +1,76 @@
+"""Seconds from pressing "Train a candidate" to its comparison, on labelled threads that have been scored.
+
+python -m benchmarks.retraining_time THREADS.jsonl.gz [--labels 1000]
+"""
+
+import argparse
+import os
+import random
+import resource
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import django
+from django.core.management import call_command
+
+# Moderators label a few comments in each of many threads.
+LABELS_PER_THREAD = 4
+
+
+def measure(path: Path, labels: int) -> None:
+    from ml.training.corpus import read_threads
+    from moderation.actions.communities import ensure_community
+    from moderation.actions.retraining import start_retraining
+    from moderation.actions.threads import store_threads
+    from moderation.queries.scoring_plan import plan
+    from moderation.queries.workers import waiting_comments
+    from moderation.tasks.retraining import retrain
+    from moderation.tasks.scorer import loaded_scorer
+    from moderation.tasks.slices import score_slice, slices
+
+    chance, threads, left = random.Random(0), [], labels
+    for thread in sorted(read_threads(path), key=lambda _: chance.random()):
+        if not left:
+            break
+        labelled = [comment for comment in thread.comments if comment.labels]
+        chance.shuffle(labelled)
+        kept = min(LABELS_PER_THREAD, left, len(labelled))
+        for comment in labelled[kept:]:
+            comment.labels = None
+        left -= kept
+        threads.append(thread)
+    community = ensure_community("benchmark")
+    store_threads(threads, community=community)
+    for steps in slices(
+        step for thread in plan(waiting_comments(), loaded_scorer().version, 10**6) for step in thread
+    ):
+        score_slice(steps)
+
+    wall, cpu = time.perf_counter(), time.process_time()
+    version = start_retraining(None, community)
+    retrain(version.pk)
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    version.refresh_from_db()
+    if version.error:
+        raise SystemExit(version.error)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    print(f"{labels - left} labelled comments in {len(threads)} threads, with the threads' own labels:")
+    print(f"{wall:.1f} s ({cpu:.1f} s of CPU), {peak} MB at most, a file of {version.file.size // 1024} KB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("threads", type=Path)
+    parser.add_argument("--labels", type=int, default=1000)
+    options = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        os.environ.update(CHECKRAIL_DATA=scratch, DJANGO_SETTINGS_MODULE="webapp.settings")
+        os.environ.update(CHECKRAIL_DATABASE_URL="", CHECKRAIL_REDIS_URL="", CHECKRAIL_S3_BUCKET="")
+        django.setup()
+        call_command("migrate", verbosity=0)
+        measure(options.threads, options.labels)
+
+
+if __name__ == "__main__":
+    main()

@@ -24,7 +24,7 @@ MOST_OPEN_WINDOWS = 3  # of a long comment, those that decide; the rest stay as 
 
 
 def siblings(scene: Scene, index: int, count: int) -> Scene:
-    """The comment's parent (or, unused, itself), then `count` copies of the comment, each in a thread of its own."""
+    """A row for the parent, then `count` copies of the comment, each with a copy of the post."""
     parent = int(scene.parent[index])
     rows = scene.parent.new_tensor([index if parent == NO_PARENT else parent] + [index] * count)
     copy = torch.arange(count + 1, device=rows.device)

@@ -8,7 +8,7 @@ from torch.nn.functional import normalize, pad
 
 from ml.adapter import Adapter
 from ml.collaboration.drail import Drail
-from ml.collaboration.features import Excerpt
+from ml.collaboration.excerpts import Excerpt
 from ml.conversation import HORIZONS
 from ml.derailment.bridge import Bridge
 from ml.derailment.mmconv import MMConv
@@ -69,7 +69,7 @@ class Network(nn.Module):
         )
 
     def weigh(self, excerpts: Excerpt, adapter: Adapter | None = None) -> tuple[Tensor, Tensor, Tensor]:
-        """Per excerpt: logits for collaboration and each behaviour, each comment's part in them, adapter features."""
+        """Per excerpt: the logits, each comment's part in them, and what an adapter sees."""
         factors = self.drail(excerpts)
         logits = self.drail.marginal_logits(factors.scores)
         features = torch.cat([normalize(factors.summary), logits.sigmoid()], 1)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ml.collaboration.features import FEATURES, FEATURES_OF, SHAPE_WIDTH, Excerpt
+from ml.collaboration.excerpts import Excerpt
+from ml.collaboration.features import FEATURES, FEATURES_OF, SHAPE_WIDTH
 from ml.conversation import BEHAVIOURS
 from ml.encoders import english
 from ml.reading import STYLE_WIDTH

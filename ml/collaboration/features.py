@@ -3,18 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
 
-import torch
-from torch import Tensor
-from torch.nn import functional as F
-
-from ml.collaboration.windows import WINDOW_COMMENTS
 from ml.conversation import Behaviour, Comment
-from ml.outputs import COLUMN
-from ml.reading import Reading
-from ml.text.prepared import POST_WINDOWS, Prepared
+from ml.text.prepared import Prepared
 
 # Discourse markers are inputs to the networks, which learn what they are worth.
 MARKERS = {
@@ -29,33 +20,25 @@ MARKERS = {
 MARKER_OF = {word: name for name, words in MARKERS.items() for word in words.split()}
 SENTENCE_END = re.compile(r"[.!?।\n]+")
 
-SIZE = ("words", "sentences", "short")
-FEATURES_OF: dict[Behaviour, tuple[str, ...]] = {
-    "idea_flow": ("chained_words", "like_post", "like_parent", "like_earlier", "reasons", "reply", "depth", *SIZE),
-    "reference": ("second_person", "quotes", "names_someone", "reply", "follows", "like_parent", "by_poster", "returns", "depth"),
-    "sentiment": ("warmth", "exclaims", "jokes", "hostile", "agreement", "disagreement", "by_poster"),
-    "balance": ("depth", "word_share", "returns", "has_author", "reasons", "like_post", *SIZE),
-    "back_and_forth": ("agreement", "disagreement", "reasons", "second_person", "answers_back", "returns", "has_author", "by_poster", "quotes", "like_parent", "depth", "words"),
-    "questions": ("asks", "question_words", "second_person", "answered", "by_poster", "like_post", "words"),
-    "engagement": ("returns", "links", "jokes", "reasons", "like_post", "answered", *SIZE),
-    "rudeness": ("toxic", "hostile", "short", "second_person", "exclaims"),
-    "controversy": ("upvotes", "downvotes", "has_votes", "disagreement", "agreement", "hostile", "quotes", "depth"),
-}  # fmt: skip
+NAMES: dict[Behaviour, str] = {
+    "idea_flow": (
+        "chained_words like_post like_parent like_earlier reasons reply depth words sentences short"
+    ),
+    "reference": ("second_person quotes names_someone reply follows like_parent by_poster returns depth"),
+    "sentiment": "warmth exclaims jokes hostile agreement disagreement by_poster",
+    "balance": "depth word_share returns has_author reasons like_post words sentences short",
+    "back_and_forth": (
+        "agreement disagreement reasons second_person answers_back returns has_author "
+        "by_poster quotes like_parent depth words"
+    ),
+    "questions": "asks question_words second_person answered by_poster like_post words",
+    "engagement": "returns links jokes reasons like_post answered words sentences short",
+    "rudeness": "toxic hostile short second_person exclaims",
+    "controversy": "upvotes downvotes has_votes disagreement agreement hostile quotes depth",
+}
+FEATURES_OF = {behaviour: tuple(names.split()) for behaviour, names in NAMES.items()}
 FEATURES = tuple(sorted({name for names in FEATURES_OF.values() for name in names}))
 SHAPE_WIDTH = 6
-
-
-class Excerpt(NamedTuple):
-    """Padded to WINDOW_COMMENTS rows. Stacked, each has a leading dimension."""
-
-    features: Tensor  # [comments, FEATURES]
-    text: Tensor  # [comments, sentence and style]
-    mask: Tensor  # [comments]
-    shape: Tensor  # [SHAPE_WIDTH]: how the words are shared among the people
-
-
-def stack_excerpts(excerpts: Sequence[Excerpt]) -> Excerpt:
-    return Excerpt(*map(torch.stack, zip(*excerpts, strict=True)))
 
 
 def own_features(comment: Comment, words: list[str]) -> dict[str, float]:
@@ -122,31 +105,3 @@ def shape_of(prepared: Prepared, window: list[int]) -> list[float]:
     substantial = sum(count >= 25 for count in words.values())
     post = math.log1p(sum(map(len, prepared.post)))
     return [len(window), len(words), entropy, max(shares), substantial, post]
-
-
-def excerpt(prepared: Prepared, window: list[int], thread: Reading, post: Tensor) -> Excerpt:
-    reading = thread.take(torch.tensor(window))
-    sentences = reading.sentence
-    earlier = F.normalize(sentences.cumsum(0) - sentences)
-    parents = [prepared.tree.parents[index] for index in window]
-    above = thread.sentence[[parent or 0 for parent in parents]] * post.new_tensor(
-        [[parent is not None] for parent in parents]
-    )
-    modelled = {
-        "like_post": sentences @ F.normalize(post[:POST_WINDOWS].sum(0), dim=0),
-        "like_parent": (sentences * above).sum(1),
-        "like_earlier": (sentences * earlier).sum(1),
-        "toxic": reading.logits[:, :2, COLUMN["toxic"]].mean(1),
-        "hostile": reading.logits[:, :2, COLUMN["hostile"]].mean(1),
-    }
-    features = post.new_tensor(
-        [[row.get(name, 0) for name in FEATURES] for row in turn_features(prepared, window)]
-    )
-    features[:, [FEATURES.index(name) for name in modelled]] = torch.stack(list(modelled.values()), 1)
-    padding = (0, 0, 0, WINDOW_COMMENTS - len(window))
-    return Excerpt(
-        F.pad(features, padding),
-        F.pad(torch.cat([sentences * 6, reading.style], 1), padding),
-        torch.arange(WINDOW_COMMENTS, device=post.device) < len(window),
-        post.new_tensor(shape_of(prepared, window)),
-    )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 
 from ml.adapter import Adapter
-from ml.collaboration.features import Excerpt, excerpt, stack_excerpts
+from ml.collaboration.excerpts import Excerpt, excerpt, stack_excerpts
 from ml.collaboration.windows import WINDOW_COMMENTS, comment_windows
 from ml.conversation import BEHAVIOURS, ThreadScores
 from ml.derailment.scene import Scene

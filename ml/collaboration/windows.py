@@ -1,4 +1,4 @@
-"""The model learnt from ten comments at a time, so a longer thread is judged in windows that follow its branches."""
+"""The model learnt from ten comments at a time, so a longer thread is cut along its branches."""
 
 import math
 from collections import defaultdict

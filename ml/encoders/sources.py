@@ -22,8 +22,8 @@ class Source:
         paths = [self.file(name) for name in self.files]
         if expected and (found := self.record().sha256) != expected.sha256:
             raise BundleError(
-                f"The weights in {paths[-1]} (SHA-256 {found[:12]}) are not those of {expected.name} that the "
-                f"bundle was trained on ({expected.sha256[:12]}). Use those, or train a bundle on these."
+                f"The weights in {paths[-1]} (SHA-256 {found[:12]}) are not those of {expected.name} "
+                f"that the bundle was trained on ({expected.sha256[:12]}). Use those, or train on these."
             )
         return paths[-1].parent
 

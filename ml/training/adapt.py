@@ -8,7 +8,7 @@ from torch import Tensor
 
 from ml.adapter import Adapter, affine
 from ml.collaboration.drail import SUMMARY_WIDTH, VARIABLES
-from ml.collaboration.features import stack_excerpts
+from ml.collaboration.excerpts import stack_excerpts
 from ml.collaboration.judging import excerpts_of
 from ml.conversation import CommentLabels, Thread
 from ml.derailment.scene import join_scenes
@@ -69,7 +69,7 @@ def lessons_of(
 
 
 class Shift:
-    """Logistic regression on top of the shipped logits, one question at a time and zero where none was answered."""
+    """Logistic regression on top of the shipped logits. It stays zero for a question nobody answered."""
 
     def __init__(self, parts: Sequence[Lessons], features: int, outputs: int) -> None:
         nothing = Lessons(torch.zeros(0, features), torch.zeros(0, outputs), torch.zeros(0, outputs))

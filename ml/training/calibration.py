@@ -1,4 +1,4 @@
-"""On dev: how to weigh the members, so that a probability means what it says, and where to set the thresholds."""
+"""On dev: the members' weights, so that a probability means what it says, and the thresholds."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,19 +8,19 @@ from sklearn.metrics import precision_recall_curve
 from torch import Tensor
 
 from ml.collaboration.drail import Drail
-from ml.collaboration.features import Excerpt
+from ml.collaboration.excerpts import Excerpt
 from ml.conversation import REASONS, TARGETS
 from ml.derailment.scene import join_scenes
 from ml.harm.ensemble import Ensemble, foreignness, terms
 from ml.network import Network
 from ml.outputs import COLUMN, TOPIC_REASONS, columns
 from ml.reading import MEMBERS
+from ml.training.examples import repeats_for
 from ml.training.loop import known_loss, minimise
 from ml.training.material import is_lone_comment
-from ml.training.members import repeats_for
 from ml.training.staged import Staged
 
-# Sets of lone comments are mostly abuse, and threads are not. For `toxic` and `spam` they count as if this share were.
+# Sets of lone comments are full of abuse and threads are not, so `toxic` and `spam` are weighted down.
 LONE_PREVALENCE = {"english": 0.05, "other": 0.25}
 LONE_ENGLISH_WEIGHT = 0.1
 LEAST_THRESHOLD = 0.22

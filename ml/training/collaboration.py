@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from ml.collaboration.drail import Drail
-from ml.collaboration.features import Excerpt, stack_excerpts
+from ml.collaboration.excerpts import Excerpt, stack_excerpts
 from ml.collaboration.judging import excerpts_of
 from ml.training.loop import fit, shuffled_batches
 from ml.training.staged import Staged

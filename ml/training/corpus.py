@@ -1,6 +1,7 @@
 """A corpus is a folder of sets, each SET/{train,dev,test}.jsonl[.gz] in the thread format."""
 
 import gzip
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,11 +39,18 @@ def read_threads(path: Path) -> list[Thread]:
     return threads
 
 
-def read_split(corpus: Path, split: str) -> list[Set]:
+def read_split(corpus: Path, split: str, only: Sequence[str] = ()) -> list[Set]:
     paths = sorted(
         path for name in (f"{split}.jsonl", f"{split}.jsonl.gz") for path in corpus.glob(f"*/{name}")
     )
     paths = paths or sorted(corpus.glob(f"{split}.jsonl*"))
     if not paths:
         raise CorpusError(f"{corpus} holds no {split}.jsonl or {split}.jsonl.gz, itself or in its folders.")
-    return [Set(path.parent.name, path.parent, read_threads(path)) for path in paths]
+    folders = {path: path.parent.resolve() for path in paths}
+    if missing := set(only) - {folder.name for folder in folders.values()}:
+        raise CorpusError(f"{corpus} has no {split} split of {', '.join(sorted(missing))}.")
+    return [
+        Set(folder.name, folder, read_threads(path))
+        for path, folder in folders.items()
+        if not only or folder.name in only
+    ]

@@ -21,9 +21,11 @@ from ml.training.collaboration import labelled_excerpts, train_drail
 from ml.training.concepts import CONCEPTS
 from ml.training.corpus import CorpusError, read_split
 from ml.training.derailment import train_mmconv
+from ml.training.examples import examples_of
 from ml.training.images import Siglip, fit_bridge
 from ml.training.material import Item, is_lone_comment, material
-from ml.training.members import examples_of, fit_style, train_english, train_multilingual, train_ngrams
+from ml.training.members import fit_style, train_english, train_multilingual
+from ml.training.ngrams import train_ngrams
 from ml.training.staged import Staged, stage_items
 from ml.training.synthetic import buried_threats, moved_comments
 

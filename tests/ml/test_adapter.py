@@ -1,0 +1,51 @@
+import pytest
+
+from ml.adapter import Adapter
+from ml.conversation import CommentLabels, ThreadLabels
+from ml.manifest import BundleError
+from ml.training.adapt import adapt
+from tests.ml.threads import ANSWER, INSULT, THREAT, thread_of
+
+
+def labelled(texts, **labels):
+    threads = [thread_of(text, ANSWER) for text in texts]
+    for thread in threads:
+        thread.comments[0].labels = CommentLabels(**labels)
+    return threads
+
+
+def notice(number):
+    return f"I am a bot, and this action was performed automatically. Notice {number}: read the rules."
+
+
+def test_labels_move_their_own_question_and_no_other(scorer, tmp_path):
+    adapt(scorer, labelled(map(notice, range(30)), spam=False), "v1").save(tmp_path)
+    thread = thread_of(notice(99), INSULT)
+    before, after = (scorer.score([thread], adapter=adapter)[0] for adapter in (None, Adapter.load(tmp_path)))
+    assert "spam" in before.comments[0].flags
+    assert "spam" not in after.comments[0].flags
+    assert after.comments[1].toxic == before.comments[1].toxic
+    assert after.collaborative == before.collaborative
+    assert after.model == f"{scorer.version}+v1"
+
+
+def test_calling_threats_harmless_does_not_hide_them(scorer):
+    adapter = adapt(
+        scorer, labelled([f"{THREAT} ({number})" for number in range(40)], harm=0, toxic=False), "v1"
+    )
+    assert scorer.score([thread_of(THREAT)], adapter=adapter)[0].comments[0].harm == 3
+
+
+def test_thread_labels_move_collaboration(scorer):
+    threads = [
+        thread_of(f"Wax, {number} coats", "Agreed", labels=ThreadLabels(collaborative=True))
+        for number in range(30)
+    ]
+    assert scorer.score(threads[:1])[0].collaborative < 0.5
+    assert scorer.score(threads[:1], adapter=adapt(scorer, threads, "v1"))[0].collaborative > 0.5
+
+
+def test_an_adapter_serves_only_the_model_that_it_corrects(scorer):
+    made = adapt(scorer, [], "v1")
+    with pytest.raises(BundleError, match="Retrain"):
+        scorer.score([thread_of(ANSWER)], adapter=Adapter("v1", "older", made.comments, made.threads))

@@ -94,7 +94,7 @@ def _update(ids: list[int]) -> None:
         announce(community_id, Webhook.Event.FLAGGED, details)
 
 
-def _standing_decisions(comments: list[Comment]) -> tuple[dict[int, Decision], set[int]]:
+def _standing_decisions(comments: Iterable[Comment]) -> tuple[dict[int, Decision], set[int]]:
     """Ends the decisions whose comment has been edited since. Returns the rest, and the edited comments."""
     by_pk = {comment.pk: comment for comment in comments}
     decisions = list(Decision.objects.filter(comment__in=list(by_pk), undone_at=None))

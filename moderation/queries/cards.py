@@ -12,10 +12,13 @@ from moderation.queries.decisions import stamp
 from moderation.queries.reasons import Findings, current_score, findings, is_gone, is_trusted
 from moderation.queries.thresholds import thresholds_for
 
+WORDS_A_FLAG = 8
+FAINTEST = 0.25
 UNSCORED = {
     "waiting": "Waiting for scores",
     "failed": "Scoring failed",
     "unjudged": "Not scored",
+    "partial": "Scored for topic only",
     "deleted": "Deleted",
 }
 
@@ -23,6 +26,14 @@ UNSCORED = {
 def flag_of(reason: str) -> str:
     """The models have one flag, and one explanation, for both of the top levels of harm."""
     return "harm" if reason == "threat" else reason
+
+
+def telling_words(spans: list[WordWeight]) -> list[WordWeight]:
+    """Every word has a weight. These are the few that pushed the score up, weighed against the heaviest."""
+    top = sorted((span for span in spans if span[2] > 0), key=lambda span: -span[2])[:WORDS_A_FLAG]
+    return sorted(
+        (start, end, weight / top[0][2]) for start, end, weight in top if weight >= FAINTEST * top[0][2]
+    )
 
 
 @dataclass
@@ -91,20 +102,23 @@ class Card:
 
     @property
     def unscored(self) -> str:
-        """Why there is nothing to go by, or blank."""
+        """Why scores are missing, or blank."""
         if self.is_gone:
             return "deleted"
         if self.comment.scoring == Comment.Scoring.FAILED:
             return "failed"
         if self.score is None:
             return "waiting" if self.comment.scoring == Comment.Scoring.WAITING else "unjudged"
-        return "unjudged" if self.score.toxic is None else ""
+        if self.score.toxic is None:
+            return "unjudged" if self.score.off_topic is None else "partial"
+        return ""
 
     @cached_property
     def words(self) -> dict[str, list[WordWeight] | None]:
         """For each flag the words behind it, or None until the worker has found them."""
         stored = (self.score and self.score.explanation) or {}
-        return {name: stored.get(flag_of(name)) for name in self.flags}
+        weighed = {name: stored.get(flag_of(name)) for name in self.flags}
+        return {name: spans and telling_words(spans) for name, spans in weighed.items()}
 
     @property
     def spans(self) -> list[WordWeight]:

@@ -13,7 +13,6 @@ from moderation.queries.scoped import latest_comments_in
 COMMENTS_COUNTED = 200
 BRANCH_ABOVE = 30
 BRANCH_BELOW = 10
-WORDS_A_FLAG = 6
 CONTEXT_PARTS = {"post": "the post", "image": "the image", "chain": "the reply chain"}
 
 
@@ -56,10 +55,9 @@ def evidence(card: Card) -> list[Evidence]:
     found = []
     for name, chance in card.flags.items():
         spans = card.words[name]
-        heaviest = sorted(sorted(spans or [], key=lambda span: -span[2])[:WORDS_A_FLAG])
-        words = None if spans is None else [card.comment.text[start:end] for start, end, _ in heaviest]
+        words = None if spans is None else [card.comment.text[start:end] for start, end, _ in spans]
         shares = contexts.get(name, {})
-        named = {label: shares[part] for part, label in CONTEXT_PARTS.items() if part in shares}
+        named = {label: shares[part] for part, label in CONTEXT_PARTS.items() if shares.get(part)}
         found.append(Evidence(name, chance, words, named))
     return found
 

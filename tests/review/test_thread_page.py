@@ -37,7 +37,7 @@ def test_a_flag_shows_its_probability_words_level_targets_and_what_it_was_judged
         **OFF_TOPIC,
         "harm": 2,
         "targets": {"religion": 0.98},
-        "explanation": {"off_topic": [[4, 9, 0.6]], "harm": [], "religion": []},
+        "explanation": {"off_topic": [[0, 3, 0.05], [4, 9, 0.6], [10, 12, -0.7]], "harm": [], "religion": []},
         "context": {"off_topic": {"post": 0.6, "image": 0.3, "chain": 0.1}},
     }
     page = words_of(details(client, make_comment(thread, "The match is on", scores=scores)))
@@ -58,6 +58,8 @@ def test_what_could_not_be_judged_is_never_shown_as_zero(client, thread):
     )
     wordless = words_of(details(client, make_comment(thread, "🙏", scores=nothing)))
     assert "Not scored" in wordless and "%" not in wordless
+    picture = words_of(details(client, make_comment(thread, "", scores=nothing | {"off_topic": 0.2})))
+    assert "Scored for topic only" in picture and "Off topic20%" in picture and "Toxicnot judged" in picture
     no_post = words_of(details(client, make_comment(thread, scores={"off_topic": None})))
     assert "Off topicnot judged" in no_post
 

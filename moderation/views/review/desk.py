@@ -30,7 +30,7 @@ def details(card: Card, outline: Outline | None = None) -> dict[str, Any]:
     context = {
         "card": card,
         "evidence": inspection.evidence(card),
-        "scores": card.score and not card.unscored and inspection.score_groups(card.score),
+        "scores": card.score and card.unscored in ("", "partial") and inspection.score_groups(card.score),
         "record": inspection.author_record(comment),
         "holdup": scoring_holdup() if card.lacks_words or card.unscored == "waiting" else "",
         "earlier_texts": comment.earlier_texts.order_by("-pk")[:3] if comment.edited_at else [],

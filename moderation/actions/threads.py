@@ -8,21 +8,18 @@ from django.db import transaction
 
 from ml import conversation as shapes
 from moderation.actions.audit import record
-from moderation.actions.cases import update_cases
 from moderation.actions.communities import DEFAULT_NAME, ensure_community
-from moderation.actions.labels import import_labels, outdate_labels
-from moderation.actions.storing.attachments import gather_images, store_attachments
+from moderation.actions.storing.attachments import gather_images
 from moderation.actions.storing.batch import Part
-from moderation.actions.storing.comments import store_comments
-from moderation.actions.storing.posts import store_posts, table_source
-from moderation.actions.storing.staleness import comes_too_late, outdate_changed, restore_order
+from moderation.actions.storing.posts import table_source
+from moderation.actions.storing.staleness import comes_too_late, restore_order
+from moderation.actions.storing.writing import write
 from moderation.importers.identity import cut_loops, identify
 from moderation.importers.shapes import OWN_SOURCE, ImportedThread, OpenImage
 from moderation.models import Community, Erasure
 from moderation.queries.erasures import without_erased
-from moderation.wake import wake, wake_scoring
+from moderation.wake import wake_scoring
 
-FETCH_IMAGES = "moderation.tasks.images.fetch_images"
 # Posts and comments in one transaction. SQLite has one writer, and a moderator may be waiting.
 BATCH = 1000
 
@@ -145,25 +142,6 @@ def unerased(parts: list[Part], stored: Stored) -> list[Part]:
     return kept
 
 
-def write(parts: list[Part], examples: bool, live: bool) -> None:
-    store_posts(parts, examples)
-    store_comments(parts)
-    store_attachments(parts)
-    outdate_changed(parts)
-    for part in parts:
-        if part.edited:
-            outdate_labels(part.row, part.edited)
-        labels = {part.pks[comment.id]: comment.labels for comment in part.thread.comments if comment.labels}
-        if labels or part.thread.labels:
-            import_labels(part.row, {None: part.thread.labels, **labels})
-    if stale := [pk for part in parts for pk in part.stale]:
-        update_cases(stale)
-    if any(part.added or part.stale or part.post_changed for part in parts):
-        wake_scoring([pk for part in parts for pk in part.added | part.stale] if live else ())
-    if any(arrival.wanted for part in parts for arrival in part.arrivals.values()):
-        wake(FETCH_IMAGES)
-
-
 def tally(parts: list[Part], stored: Stored) -> None:
     for part in parts:
         if not part.thread.continued:
@@ -172,6 +150,6 @@ def tally(parts: list[Part], stored: Stored) -> None:
         stored.new_comments += len(part.added)
         stored.updated_comments += len(part.updated)
         stored.unchanged_comments += len(part.thread.comments) - len(part.added) - len(part.updated)
-        for item in (part.thread, *part.thread.comments) if part.arrivals else ():
-            stored.stored_images += sum(bool(part.arrivals[name].image) for name in item.images)
-            stored.wanted_images += sum(part.arrivals[name].wanted for name in item.images)
+        arrivals = [part.arrivals[name] for name in part.thread.references()]
+        stored.stored_images += sum(bool(arrival.image) for arrival in arrivals)
+        stored.wanted_images += sum(arrival.wanted for arrival in arrivals)

@@ -98,7 +98,7 @@ def files_in(path: Path, archives: ExitStack) -> Iterator[File]:
             continue
         with blaming(name):
             folder = Folder(root, posixpath.dirname(name))
-            file = File(name, found.stat().st_size, partial(found.open, "rb"), folder, not is_folder)
+            file = File(name, found.stat().st_size, partial(io.FileIO, found), folder, not is_folder)
             if file.head.startswith(ZIP):
                 archive = archives.enter_context(ZipFile(found))
                 check_archive(archive, file.size)
@@ -128,4 +128,6 @@ def is_workbook(archive: ZipFile) -> bool:
 
 
 def is_litter(name: str) -> bool:
-    return name.startswith("__MACOSX/") or posixpath.basename(name).startswith((".", "~$"))
+    """DiscordChatExporter's media folder holds whatever people attached, tables included."""
+    is_hidden = posixpath.basename(name).startswith((".", "~$"))
+    return is_hidden or name.startswith("__MACOSX/") or "_Files/" in name

@@ -35,6 +35,10 @@ class Unrecognised(Unreadable):
     """Not an export at all, which is no fault in a folder or an archive that holds other things too."""
 
 
+class Empty(Unrecognised):
+    """No fault beside other files either: the last page of an export is often empty."""
+
+
 @dataclass
 class Findings:
     skipped: int = 0

@@ -11,6 +11,10 @@ from moderation.importers import limits
 from moderation.importers.packing import DAMAGE
 
 
+def last_name(reference: str) -> str:
+    return posixpath.basename(reference.replace("\\", "/"))
+
+
 @dataclass(frozen=True)
 class Folder:
     root: Path | ZipFile
@@ -19,8 +23,7 @@ class Folder:
     def read(self, reference: str) -> bytes | None:
         """Never more than one byte past the limit, and never from outside the root."""
         path = reference.replace("\\", "/")
-        # A browser uploads files without their folders.
-        for name in dict.fromkeys([path, unquote(path), posixpath.basename(path)]):
+        for name in dict.fromkeys([path, unquote(path)]):
             try:
                 with self.open(posixpath.normpath(posixpath.join(self.inside, name))) as stream:
                     return stream.read(limits.IMAGE_BYTES + 1)

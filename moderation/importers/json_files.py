@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from moderation.importers import limits
 from moderation.importers.files import File
-from moderation.importers.findings import Problem, Unreadable, Unrecognised
+from moderation.importers.findings import Empty, Problem, Unreadable, Unrecognised
 from moderation.importers.formats import JSON_FORMATS, JsonFormat
 from moderation.importers.intake import Intake
 from moderation.importers.records import Record
@@ -39,6 +39,8 @@ def read_json(file: File, intake: Intake) -> str:
                 strangers.append(intake.line_of(record))
                 if not found and len(strangers) > 20:
                     break
+    if not found and not strangers:
+        raise Empty("The list is empty.")
     if not found:
         raise Unrecognised(UNKNOWN)
     for line in strangers:

@@ -8,7 +8,7 @@ ARCHIVE_FILES = 100_000
 # Text packs about tenfold. A file may unpack to whichever of these two allows more.
 UNPACKED_BYTES = 512 * MB
 UNPACKED_RATIO = 200
-# What must be in memory at once: one JSON document, one line, or one XML element.
+# What must be in memory at once: one JSON document, or one line.
 DOCUMENT_BYTES = 256 * MB
 NESTING = 900
 

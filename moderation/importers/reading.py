@@ -1,15 +1,16 @@
 """Files in, threads out. Everything is read and checked before the first thread is given."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from moderation.importers import pictures
 from moderation.importers.files import ZIP, File, blaming, files_in
-from moderation.importers.findings import Findings, Problem, Unreadable, Unrecognised
-from moderation.importers.folders import Folder
+from moderation.importers.findings import Empty, Findings, Problem, Unreadable, Unrecognised
+from moderation.importers.folders import Folder, last_name
 from moderation.importers.formats import checkrail, convokit
 from moderation.importers.intake import Intake
 from moderation.importers.json_files import read_json
@@ -41,7 +42,15 @@ class Reading:
 
     def original_image(self, reference: str) -> bytes | None:
         folder, name = self.places.get(reference, (None, ""))
-        return folder.read(name) if folder else None
+        if folder is None:
+            return None
+        # A browser uploads files without their folders, so a name that only one image has is enough.
+        last = last_name(name)
+        return folder.read(name) or (folder.read(last) if self.last_names[last] == 1 else None)
+
+    @cached_property
+    def last_names(self) -> Counter[str]:
+        return Counter(last_name(name) for name in {name for _, name in self.places.values()})
 
     def open_image(self, reference: str) -> bytes | None:
         """The image as it would be stored, so that a file scores the same with or without importing."""
@@ -77,7 +86,7 @@ class Reading:
         except Unrecognised as error:
             if PurePosixPath(file.name).name in convokit.COMPANIONS and self.tables.among_several:
                 return
-            if file.named_by_user:
+            if file.named_by_user and not (isinstance(error, Empty) and self.tables.among_several):
                 raise
             self.findings.add(Problem(file.name, None, f"Not read. {error.cause}"))
 

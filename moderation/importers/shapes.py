@@ -19,6 +19,10 @@ class ImportedThread(Thread):
     # A further part of the thread that came just before.
     continued: bool = Field(False, exclude=True)
 
+    def references(self) -> list[str]:
+        """Every image that the post or a comment names, as often as it is named."""
+        return [*self.images, *(name for comment in self.comments for name in comment.images)]
+
     @classmethod
     def of(cls, thread: Thread) -> "ImportedThread":
         return thread if isinstance(thread, cls) else cls.model_construct(**dict(thread))

@@ -12,7 +12,7 @@ from moderation.importers.reading import Reading
 from moderation.importers.shapes import ImportedThread
 
 PART = 10_000
-SHOWN_THREADS, SHOWN_COMMENTS, SHOWN_LENGTH, SHOWN_NAMES = 3, 4, 240, 30
+SHOWN_THREADS, SHOWN_COMMENTS, SHOWN_LENGTH, SHOWN_NAMES = 3, 3, 240, 30
 
 
 class Survey:
@@ -35,7 +35,7 @@ class Survey:
                 held, expected = 0, thread.expected_comments or 0
                 self.note_thread(thread)
             held += len(thread.comments)
-            images = [name for item in (thread, *thread.comments) for name in item.images]
+            images = thread.references()
             self.counts.update(comments=len(thread.comments), images=len(images))
             self.hosts.update(host(name) for name in images if is_link(name))
             yield thread

@@ -1,5 +1,6 @@
 """XML, one record at a time, with namespaces dropped and entities refused."""
 
+import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError
 from xml.parsers.expat import ErrorString
@@ -12,6 +13,9 @@ from moderation.importers.files import File
 from moderation.importers.findings import Unreadable, Unrecognised
 from moderation.importers.formats import XML_FORMATS
 from moderation.importers.intake import Intake
+
+# XML forbids these, but blogs write them out just as someone pasted them.
+CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def read_xml(file: File, intake: Intake) -> str:
@@ -38,7 +42,7 @@ class Lines:
             # WordPress plugins often print blank lines before the declaration.
             if line := line if self.started else line.lstrip():
                 self.started = True
-                return line
+                return CONTROLS.sub("\ufffd", line)
         return ""
 
 

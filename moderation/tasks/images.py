@@ -3,7 +3,7 @@ import time
 from celery import shared_task
 
 from moderation.actions.fetching import fetch_some, unclaimed
-from moderation.actions.threads import FETCH_IMAGES
+from moderation.actions.storing.writing import FETCH_IMAGES
 from moderation.models import Upload
 from moderation.wake import wake
 

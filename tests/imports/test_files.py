@@ -40,6 +40,19 @@ def test_only_a_comments_text_is_required_and_it_is_kept_exactly(write):
     assert len({comment.id for comment in thread.comments}) == 2
 
 
+def test_unknown_keys_and_null_labels_are_ignored(write):
+    labels = {"spam": True, "mood": 3, "targets": {"age": True, "caste": None}, "harm": None}
+    (thread,), _ = read(
+        write({"source": {"app": 1}, "label": 0, "comments": [{"text": "a", "labels": labels}]})
+    )
+    assert thread.comments[0].labels.model_dump(exclude_defaults=True) == {"spam": True}
+
+
+def test_an_exports_empty_last_page_does_no_harm(write):
+    threads, _ = read(write(exports.GITHUB), write([]), write({"comments": []}))
+    assert len(threads) == 1
+
+
 def test_one_broken_line_is_skipped_and_the_rest_is_read(write):
     threads, findings = read(write(f'{{"id": "cut\n{COMPACT}\n7\n'))
     assert len(threads) == 1
@@ -63,6 +76,7 @@ def test_one_broken_line_is_skipped_and_the_rest_is_read(write):
         (zipped({"in/t.json": "{oops"}), "bad/in/t.json, line 1: The JSON is broken"),
         (zipped({"photo.png": picture()}), "bad: There are no threads"),
         (b"%PDF-1.7\n\x00\x01", "bad: This is not a text file"),
+        (f"```json\n{PRETTY}\n```", "bad, line 2: JSON or XML begins here"),
         ("[" * 5000, "bad: It is nested more than"),
         ('<!DOCTYPE d [<!ENTITY a "aa">]><disqus >&a;</disqus>', "bad, line 1: It declares XML entities"),
     ],

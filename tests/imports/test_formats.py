@@ -20,6 +20,12 @@ def test_reddit_gives_the_tree_the_gallery_in_order_and_text_as_typed(write):
     assert thread.comments[0].created_at == datetime(2026, 1, 1, tzinfo=UTC)
 
 
+def test_reddits_further_branches_join_their_thread(write):
+    more = {"json": {"data": {"things": [exports.reddit_comment("c3", "t1_c2", "Deep")]}}}
+    (thread,), _ = read(write(exports.REDDIT), write(more))
+    assert outline(thread)[2] == ("c3", "c2", "ben", "Deep")
+
+
 def test_reddit_saved_as_raw_json_is_not_unescaped(write):
     comment = exports.reddit_comment("c1", "t3_p1", "Type &amp;", body_html="<div>")
     (thread,), _ = read(write(exports.listing(comment)))
@@ -70,7 +76,7 @@ def test_disqus_keeps_only_pages_with_comments_wherever_they_are_defined(write):
 
 
 def test_wordpress_leaves_out_drafts_and_pingbacks(write):
-    (thread,), findings = read(write("\n\n" + exports.WORDPRESS))
+    (thread,), findings = read(write("\n\n" + exports.WORDPRESS.replace("Draft", "\x08")))
     assert (thread.source, thread.text) == ("wordpress:walks.example", "One\n\nTwo")
     assert outline(thread) == [("1", "", "Ana & Co", "I <3 it"), ("2", "1", "", "Same")]
     assert [problem.line for problem in findings.problems if problem.skipped] == [18]

@@ -20,6 +20,7 @@ def workbook(*rows):
     for row in rows:
         book.active.append(row)
     book.create_sheet("Empty")
+    book.create_sheet("Notes", 0).append(["Exported from the forum in March."])
     book.save(buffer := BytesIO())
     return buffer.getvalue()
 
@@ -99,6 +100,11 @@ def test_rows_that_would_be_garbled_are_skipped_with_their_lines(write):
     (thread,), findings = read(write('author,text\nana,"Two\nlines"\nben,\ncho,Wet, windy\ndev,Fine\n'))
     assert [comment.author for comment in thread.comments] == ["ana", "dev"]
     assert [problem.line for problem in findings.problems] == [4, 5]
+
+
+def test_a_row_of_totals_makes_no_thread(write):
+    threads, findings = read(write("post_id,likes,text\np1,−2,Hello\nTotal,-2,\n"))
+    assert ([thread.comments[0].score for thread in threads], findings.skipped) == ([-2], 1)
 
 
 def test_a_quotation_mark_that_is_never_closed_does_not_swallow_the_rest(write):

@@ -13,10 +13,8 @@ LONGEST_REFERENCE = 4000
 
 def gather_images(part: Part, open_image: OpenImage | None, fetch: bool) -> None:
     """The slow half, for before the transaction."""
-    for item in (part.thread, *part.thread.comments):
-        for reference in item.images:
-            if reference not in part.arrivals:
-                part.arrivals[reference] = arrival(reference, open_image, fetch)
+    for reference in dict.fromkeys(part.thread.references()):
+        part.arrivals[reference] = arrival(reference, open_image, fetch)
 
 
 def arrival(reference: str, open_image: OpenImage | None, fetch: bool) -> Arrival:

@@ -46,7 +46,7 @@ def table_source(thread: ImportedThread, community: Community) -> str:
 def locked_rows(parts: list[Part]) -> dict[tuple[int, str, str], Thread]:
     """By id alone, since one batch of a dump can span hundreds of communities."""
     rows = Thread.objects.filter(external_id__in={part.thread.id for part in parts})
-    locking = rows.order_by("external_id", "source", "community_id").select_for_update(no_key=True)
+    locking = rows.order_by("pk").select_for_update(no_key=True)
     return {(row.community_id, row.source, row.external_id): row for row in locking}
 
 

@@ -1,6 +1,7 @@
 """Our own format, which docs/importing.md defines."""
 
-from ml.conversation import Comment
+from ml.conversation import BEHAVIOURS, TARGETS, Comment
+from moderation.importers import limits
 from moderation.importers.identity import thread_digest
 from moderation.importers.intake import Intake
 from moderation.importers.records import Record
@@ -48,4 +49,18 @@ def known(record: Record, keys: set[str]) -> Record:
     fields["images"] = [
         name for name in (images if isinstance(images, list) else [images]) if type(name) is str
     ]
+    # Other programs' files use these names too, for other things.
+    for key in {"source", "label", "language", "slice"} & fields.keys():
+        if not (isinstance(fields[key], str) and 0 < len(fields[key]) <= limits.COMMUNITY_LENGTH):
+            del fields[key]
+    if isinstance(labels := fields.get("labels"), dict):
+        fields["labels"] = known_labels(labels)
     return fields
+
+
+def known_labels(labels: Record) -> Record:
+    given = {key: answer for key, answer in labels.items() if answer is not None}
+    for key, names in (("targets", TARGETS), ("behaviours", BEHAVIOURS)):
+        if isinstance(group := given.get(key), dict):
+            given[key] = {name: group[name] for name in names if group.get(name) is not None}
+    return given

@@ -8,9 +8,9 @@ NAME = "Lemmy"
 
 
 def recognises(record: Record) -> bool:
-    return isinstance(value(record, "post_view.post"), dict) or any(
-        words(view, "comment.path") for view in each(record, "comments")[:1]
-    )
+    has_paths = any(words(view, "comment.path") for view in each(record, "comments")[:1])
+    is_last_page = record == {"comments": []}
+    return has_paths or is_last_page or isinstance(value(record, "post_view.post"), dict)
 
 
 def read(record: Record, intake: Intake) -> None:

@@ -8,21 +8,27 @@ from moderation.importers.records import Record, body, each, value, walk, words
 
 NAME = "Reddit"
 SOURCE = "reddit"
+MORE_CHILDREN = "json.data.things"
 ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 ESCAPED = re.compile("|".join(ESCAPES))
 
 
 def recognises(record: Record) -> bool:
-    return record.get("kind") in ("Listing", "t1", "t3") and isinstance(record.get("data"), dict)
+    is_thing = record.get("kind") in ("Listing", "t1", "t3") and isinstance(record.get("data"), dict)
+    return is_thing or bool(each(record, MORE_CHILDREN))
 
 
 def read(record: Record, intake: Intake) -> None:
-    things = each(record, "data.children") if record["kind"] == "Listing" else [record]
-    for thing, _ in walk(things, lambda thing: each(thing, "data.replies.data.children")):
+    things = each(record, "data.children") or each(record, MORE_CHILDREN) or [record]
+    for thing, above in walk(things, lambda thing: each(thing, "data.replies.data.children")):
         data = thing.get("data")
         if isinstance(data, dict) and thing.get("kind") == "t3":
+            intake.spool.landmarks[SOURCE, intake.file] = words(data, "id", "name")
             read_post(data, intake)
         elif isinstance(data, dict) and thing.get("kind") == "t1":
+            # Trimmed files leave out what a comment's place in the file says already.
+            data.setdefault("link_id", intake.spool.landmarks.get((SOURCE, intake.file)))
+            data.setdefault("parent_id", words(above, "data.id"))
             read_comment(data, intake)
 
 

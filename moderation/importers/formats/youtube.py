@@ -9,7 +9,7 @@ SOURCE = "youtube"
 
 
 def recognises(record: Record) -> bool:
-    return any(
+    return record.get("kind") == "youtube#commentThreadListResponse" or any(
         isinstance(value(item, "snippet.topLevelComment"), dict) or item.get("kind") == "youtube#video"
         for item in each(record, "items") or [record]
     )
@@ -17,7 +17,7 @@ def recognises(record: Record) -> bool:
 
 def read(record: Record, intake: Intake) -> None:
     unlisted = 0
-    for item in each(record, "items") or [record]:
+    for item in each(record, "items") if "items" in record else [record]:
         if item.get("kind") == "youtube#video":
             read_video(item, intake)
             continue

@@ -32,6 +32,8 @@ def read_rows(rows: Iterator[Row], positions: dict[str, int], width: int, label:
             intake.post(
                 line, author=row.get("author"), created_at=row.get("created_at"), images=images, **post
             )
+        elif not (row.get("text", "").strip() or images_of(row) or post["title"]):
+            intake.skip(line, "The comment has no text.")
         elif post["id"]:
             thread = intake.post(line, flat=flat, label=f"Thread {post['id']}"[:100], **post)
             read_comment(line, row, post["id"], thread, intake)
@@ -74,7 +76,7 @@ def read_comment(
         text=text if text.strip() else None,
         author=row.get("author", "").strip(),
         created_at=row.get("created_at"),
-        score=re.sub(r"[,.\s'](?=\d{3}\b)", "", row.get("score", "")),
+        score=re.sub(r"[,.\s'](?=\d{3}\b)", "", row.get("score", "").replace("−", "-")),
         images=images_of(row) + ([] if "images" in row else images_in(text)),
     )
 

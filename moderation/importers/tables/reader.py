@@ -10,8 +10,8 @@ from moderation.importers.findings import Unreadable, Unrecognised
 from moderation.importers.intake import Intake
 from moderation.importers.tables.cells import read_rows
 from moderation.importers.tables.columns import Layout, find_layout, guess
-from moderation.importers.tables.names import plain
-from moderation.importers.tables.rows import Rows, sheets, text_rows
+from moderation.importers.tables.names import field_named, plain
+from moderation.importers.tables.rows import Row, Rows, sheets, text_rows
 from moderation.importers.times import DateOrder, evident_order, is_ambiguous
 
 EVERY_TABLE = ""
@@ -53,21 +53,32 @@ class Tables:
         return "Table"
 
     def read_workbook(self, file: File, intake: Intake) -> None:
-        read_any, faults = False, []
-        for title, rows, several in sheets(file):
-            intake.file = f"{file.name}, sheet {title}"
-            self.among_several |= several
-            try:
-                self.read_table(rows, intake)
-                read_any = True
-            except (Unrecognised, NoText) as error:
-                faults.append(error)
-                intake.note(None, f"Not read. {error.cause}")
-        if not read_any:
-            raise faults[0] if faults else Unrecognised("The workbook has no sheets.")
+        with sheets(file) as found:
+            tables = {f"{file.name}, sheet {title}": rows for title, rows in found.items()}
+            samples = {name: sample for name, rows in tables.items() if (sample := first_rows(rows))}
+            if not samples:
+                raise Unrecognised("There are no rows.")
+            # A sheet of notes is prose too, so only the fullest sheet is read on a mere guess.
+            fullest = max(samples, key=lambda name: sum(len(cells) for _, cells in samples[name]))
+            chosen = [name for name in samples if self.names_its_text(find_layout(samples[name]))] or [
+                fullest
+            ]
+            self.among_several |= len(chosen) > 1
+            for name in samples:
+                intake.file = name
+                if name in chosen:
+                    self.read_table(tables[name], intake)
+                else:
+                    intake.note(None, "Not read. No column is headed as comments, text or a title.")
+
+    def names_its_text(self, layout: Layout) -> bool:
+        named = plain(self.chosen.get(EVERY_TABLE, {}).get("text", ""))
+        return any(
+            field_named(header) in ("text", "title") or plain(header) == named for header in layout.columns
+        )
 
     def read_table(self, rows: Rows, intake: Intake) -> None:
-        sample = list(islice(rows(), SAMPLE_ROWS))
+        sample = first_rows(rows)
         if not sample:
             raise Unrecognised("There are no rows.")
         layout = find_layout(sample)
@@ -101,6 +112,10 @@ class Tables:
                     wanted: found
                 }
         return {wanted: header for wanted, header in mapping.items() if header}
+
+
+def first_rows(rows: Rows) -> list[Row]:
+    return list(islice(rows(), SAMPLE_ROWS))
 
 
 def date_order(rows: Rows, position: int, first_times: list[str]) -> DateOrder | None:

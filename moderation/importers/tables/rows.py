@@ -1,17 +1,15 @@
 """A CSV, TSV or XLSX file as numbered rows of strings."""
 
 import csv
+import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import islice
 from typing import Any
 from zipfile import ZipFile
-
-from openpyxl import load_workbook
-from openpyxl.utils.escape import unescape
 
 from moderation.importers import limits
 from moderation.importers.files import File, check_archive, is_workbook
@@ -23,6 +21,7 @@ Rows = Callable[[], Iterator[Row]]
 
 DELIMITERS = ",;\t|"
 ONE_COLUMN = "\x1f"
+DOCUMENT_START = re.compile(r'[\[{]\s*$|\[?\{\s*"|<\?xml')
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 OTHER_KINDS = (b"%PDF", b"Rar!", b"7z\xbc", b"PAR1")
 csv.field_size_limit(limits.IMAGE_BYTES * 2)
@@ -36,13 +35,16 @@ def text_rows(file: File) -> Rows:
     with file.text() as stream:
         sample = list(islice(iter(partial(stream.readline, limits.MB), ""), 500))
     delimiter = max([ONE_COLUMN, *DELIMITERS], key=partial(fit, sample))
+    for line, text in enumerate(sample[:5] if not fit(sample, delimiter)[0] else [], 1):
+        if DOCUMENT_START.match(text):
+            raise Unreadable("JSON or XML begins here, after other text. Remove what stands above it.", line)
     # Tab-separated files often have no quoting, and then a quotation mark is just a character.
     quoted = delimiter not in ("\t", ONE_COLUMN) or is_quoted(sample, delimiter)
 
     def rows() -> Iterator[Row]:
         with file.text() as stream:
             lines = iter(partial(stream.readline, limits.DOCUMENT_BYTES), "")
-            quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+            quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
             spaced = delimiter in ",;"
             reader = csv.reader(
                 lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=spaced
@@ -79,8 +81,11 @@ def is_quoted(sample: list[str], delimiter: str) -> bool:
     return True
 
 
-def sheets(file: File) -> Iterator[tuple[str, Rows, bool]]:
-    """Each visible sheet's name and rows, and whether there are others."""
+@contextmanager
+def sheets(file: File) -> Iterator[dict[str, Rows]]:
+    """The visible ones, by name."""
+    from openpyxl import load_workbook  # slow to import, and most processes never need it
+
     with file.opener() as stream, warnings.catch_warnings(action="ignore"):
         archive = ZipFile(stream)
         if not is_workbook(archive):
@@ -91,9 +96,8 @@ def sheets(file: File) -> Iterator[tuple[str, Rows, bool]]:
         except Exception as error:  # openpyxl passes on whatever its parsers raise
             raise Unreadable("The workbook is damaged.") from error
         with closing(workbook):
-            for sheet in workbook.worksheets:
-                if sheet.sheet_state == "visible":
-                    yield sheet.title, partial(sheet_rows, sheet), len(workbook.worksheets) > 1
+            visible = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+            yield {sheet.title: partial(sheet_rows, sheet) for sheet in visible}
 
 
 def sheet_rows(sheet: Any) -> Iterator[Row]:
@@ -109,4 +113,6 @@ def sheet_rows(sheet: Any) -> Iterator[Row]:
 
 
 def spelled(values: Iterable[object]) -> list[str]:
+    from openpyxl.utils.escape import unescape
+
     return ["" if cell is None else unescape(str(cell)).replace("\r\n", "\n") for cell in values]

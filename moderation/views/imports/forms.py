@@ -4,6 +4,7 @@ from django import forms
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
+from django.http import QueryDict
 
 from moderation import access
 from moderation.actions.communities import DEFAULT_NAME, ensure_community
@@ -61,8 +62,8 @@ class CorrectionForm(forms.Form):
         ],
     )
 
-    def __init__(self, upload: Upload, *args: Any) -> None:
-        super().__init__(*args, initial={"only": ", ".join(upload.only), "dates": upload.dates})
+    def __init__(self, upload: Upload, posted: QueryDict | None) -> None:
+        super().__init__(posted, initial={"only": ", ".join(upload.only), "dates": upload.dates})
         self.upload, self.tables = upload, upload.preview.get("tables", [])
         for number, table in enumerate(self.tables):
             choices = [("", "—"), *((header, header) for header in table["headers"])]

@@ -53,7 +53,7 @@ def forecast_lines(
         {
             "type": "scatter",
             "mode": "lines+markers",
-            "name": str(horizon),
+            "name": f"{horizon} replies" if horizon == HORIZONS[-1] else str(horizon),
             "x": list(range(first, first + len(steps))),
             "y": [forecast and round(forecast[str(horizon)], 4) for _, forecast in steps],
             "text": [label(author) for author, _ in steps],
@@ -71,11 +71,4 @@ def forecast_lines(
     }
     cursor = {"type": "line", "x0": here, "x1": here, "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
     shapes = [cursor | {"line": {"color": "var(--accent-soft)", "width": 14}, "opacity": 1}] if here else []
-    return figure(
-        *lines,
-        xaxis=xaxis,
-        yaxis=PERCENT_AXIS,
-        shapes=shapes,
-        legend={"title": {"text": "Replies", "font": {"size": 11}}},
-        hovermode="x unified",
-    )
+    return figure(*lines, xaxis=xaxis, yaxis=PERCENT_AXIS, shapes=shapes, hovermode="x unified")

@@ -12,7 +12,6 @@ from moderation.queries.scoped import latest_comments_in
 from moderation.queries.search import matching
 
 CASES_AT_ONCE = 40
-COMMENTS_A_CASE = 12
 ROWS_A_ROUND = 200
 ROUNDS = 5
 THREADS_A_PAGE = 50

@@ -75,6 +75,22 @@ def test_one_key_a_decision_and_none_to_see_the_parent_or_reach_the_next_case(op
     assert state_of(chat) == "waiting"
 
 
+def test_a_crowded_case_comes_in_portions_and_the_list_refills_itself(open_queue, thread, monkeypatch):
+    monkeypatch.setattr("moderation.views.review.case.COMMENTS_A_CASE", 1)
+    monkeypatch.setattr("moderation.queries.queue.CASES_AT_ONCE", 1)
+    first, second = (make_comment(thread, scores=TOXIC) for _ in range(2))
+    calm = make_comment(make_thread(thread.community), scores={})
+    spam = make_comment(calm.thread, scores=SPAM)
+    page, hands = open_queue()
+    for comment in (first, second):
+        hands.rests_on(comment)
+        hands.press("f")
+    hands.rests_on(spam)
+    page.get_by_role("button", name="1 unflagged comment").click()
+    page.locator(f"#comment-{calm.pk}").click()
+    hands.rests_on(calm)
+
+
 def test_typing_decides_nothing_and_a_held_key_decides_once(open_queue, thread):
     first, second, _ = (make_comment(thread, scores=TOXIC) for _ in range(3))
     page, hands = open_queue()
@@ -89,7 +105,7 @@ def test_typing_decides_nothing_and_a_held_key_decides_once(open_queue, thread):
     assert list(Decision.objects.values_list("comment", "note")) == [(first.pk, "sad 123")]
 
 
-def test_new_items_move_nothing_and_a_counter_offers_them(open_queue, page_for, moderator, community):
+def test_new_items_move_nothing_and_a_counter_offers_them(page_for, moderator, community):
     (spam,) = cases(community, SPAM)
     page = page_for(moderator)
     page.clock.install()

@@ -11,23 +11,29 @@ from moderation.models import Case, Role, Thread
 from moderation.queries.cards import post_attachments
 from moderation.queries.layout import Row, lay_out, with_ancestors
 from moderation.queries.outline import Outline
-from moderation.queries.queue import COMMENTS_A_CASE, Filters
+from moderation.queries.queue import Filters
 from moderation.views.review.desk import details, viewing
 from moderation.views.review.parameters import key, read_filters
 
+# A crowded case comes in portions, the worst first, each with what it answers.
+COMMENTS_A_CASE = 12
+MATCHES_READ = 300
+
 
 def case_context(user: User, thread: Thread, filters: Filters, start: int | None = None) -> dict[str, Any]:
-    matches = [pk for pk, _ in filters.matches(thread=thread.pk)[: COMMENTS_A_CASE + 1]]
     outline = Outline(thread)
-    stops = [pk for pk in dict.fromkeys([start, *matches[:COMMENTS_A_CASE]]) if pk and pk in outline.parents]
-    rows = lay_out(thread, outline, outline.order, with_ancestors(outline, stops))
+    matches = [pk for pk, _ in filters.matches(thread=thread.pk)[:MATCHES_READ]]
+    wanted = [pk for pk in dict.fromkeys([start, *matches]) if pk and pk in outline.parents]
+    shown = with_ancestors(outline, wanted[:COMMENTS_A_CASE])
+    stops = [pk for pk in wanted if pk in shown]
+    rows = lay_out(thread, outline, outline.order, shown)
     first = [row.card for row in rows if isinstance(row, Row) and row.card.comment.pk in stops[:1]]
     return viewing(user, thread) | {
         "case": getattr(thread, "case", None),
         "attachments": post_attachments(thread),
         "rows": rows,
         "stops": stops,
-        "has_more": len(matches) > COMMENTS_A_CASE,
+        "has_more": len(wanted) > len(stops),
         **(details(first[0]) if first else {}),
     }
 

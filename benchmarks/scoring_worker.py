@@ -61,7 +61,7 @@ def measure(comments: int, clock: Callable[[], float]) -> None:
         scorer.score(threads)
         bare = clock() - began
 
-        store_threads(threads)
+        store_threads(threads_of(shape, comments))  # Others, in case anything is cached.
         moments = [clock()]
         for _ in backlog():
             do_live_work()
@@ -70,9 +70,8 @@ def measure(comments: int, clock: Callable[[], float]) -> None:
                 break
         worker = moments[-1] - moments[0]
         longest = max(after - before for before, after in pairwise(moments))
-        print(
-            f"| {shape} | {comments / bare:.0f} | {comments / worker:.0f} | {bare / worker:.0%} | {longest:.2f} |"
-        )
+        rates = f"{comments / bare:.0f} | {comments / worker:.0f}"
+        print(f"| {shape} | {rates} | {bare / worker:.0%} | {longest:.2f} |")
 
 
 def main() -> None:

@@ -1,8 +1,13 @@
+import signal
+
 import pytest
 from django.core.cache import cache
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = ["tests.support.browser", "tests.support.stack", "tests.support.tasks"]
+
+# A run that is told to stop still ends the servers that it started.
+signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 
@@ -16,6 +21,14 @@ settings.load_profile("repeatable")
 def nothing_left_by_earlier_tests(settings, tmp_path_factory):
     settings.MEDIA_ROOT = tmp_path_factory.mktemp("media")
     cache.clear()
+
+
+@pytest.fixture(scope="session")
+def scorer():
+    """The shipped models, which the worker's tasks share."""
+    from moderation.tasks.scorer import loaded_scorer
+
+    return loaded_scorer()
 
 
 @pytest.hookimpl(tryfirst=True)

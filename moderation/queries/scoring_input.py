@@ -76,7 +76,7 @@ def with_ancestors(comment: Comment, most: int) -> Excerpt:
 
 
 def excerpt(thread: Thread, comments: list[Comment], context: list[Comment]) -> Excerpt:
-    sources = quoted_comments(thread, comments) - {row.pk for row in comments + context}
+    sources = quoted_comments(thread, comments + context) - {row.pk for row in comments + context}
     return Excerpt(
         thread, comments, [*context, *Comment.objects.filter(pk__in=sources).select_related("state")]
     )

@@ -10,6 +10,7 @@ from django.db.models.functions import Length
 from ml import conversation
 from ml.tree import reply_tree
 from moderation.models import Attachment, Comment, CommentState, Job, Thread
+from moderation.queries.workers import waiting_comments
 
 # Work is weighed in characters of text.
 COMMENT_WEIGHT = 60
@@ -35,6 +36,15 @@ class Row(NamedTuple):
     length: int
     # It has a state, or has failed and never will: either way its replies need not wait.
     settled: bool
+
+
+def end_of_backlog(newest: bool, most: int) -> QuerySet[Comment]:
+    """The newest end is the latest threads that fit in `most` comments, if any does."""
+    latest = waiting_comments().order_by("-thread_id").values_list("thread_id", flat=True)
+    beyond = latest[most:].first() if newest else None
+    if beyond and latest.filter(thread__gt=beyond).exists():
+        return waiting_comments().filter(thread__gt=beyond)
+    return waiting_comments()
 
 
 def plan(wanted: QuerySet[Comment], model: str, most: int) -> Iterator[list[Step]]:

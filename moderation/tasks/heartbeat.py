@@ -1,6 +1,7 @@
 """Tells the database that this worker process is alive, and what it is doing."""
 
 import logging
+import math
 import os
 import secrets
 import socket
@@ -24,11 +25,15 @@ LONGEST_STEP_SECONDS = 600
 
 @dataclass
 class Pulse:
+    """What this process is up to."""
+
     queues: list[str] = field(default_factory=list)
     holdup: str = ""
     busy: bool = False
     scored: int = 0
     step_began: float | None = None
+    live_at: float = -math.inf
+    newest_next: bool = False
 
 
 pulse = Pulse()
@@ -78,6 +83,7 @@ def keep_doing(chore: Callable[[], None], seconds: float) -> None:
 
 
 def start_beating() -> None:
+    beat()  # before any claim, which would otherwise look abandoned
     keep_doing(beat, settings.SWEEP_SECONDS / 2)
     keep_doing(end_if_hung, settings.SWEEP_SECONDS)
 

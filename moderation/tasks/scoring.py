@@ -13,7 +13,7 @@ from moderation.actions import jobs
 from moderation.actions.scores import fail_comment
 from moderation.actions.scoring import continue_rescoring, retry_failures
 from moderation.models import Comment, Job, Rescoring, ScoringFailure
-from moderation.queries.scoring_plan import plan
+from moderation.queries.scoring_plan import end_of_backlog, plan
 from moderation.queries.workers import scoring_workers, waiting_comments
 from moderation.tasks.captions import caption_image, uncaptioned
 from moderation.tasks.collaboration import due_threads, judge_threads
@@ -27,6 +27,7 @@ TURN_SECONDS = 10
 PLANNED_AT_ONCE = 2000
 # After the first death a comment is scored alone, so the later ones are its own doing.
 MOST_DEATHS = 3
+LULL_SECONDS = 3
 
 
 @shared_task
@@ -59,22 +60,24 @@ def backlog() -> Iterator[None]:
     """Yields after each piece of work. The rest is taken up only while no comment can be scored."""
     while True:
         scored = False
-        for steps in slices(
-            chain.from_iterable(plan(waiting_comments(), loaded_scorer().version, PLANNED_AT_ONCE))
-        ):
-            if score_slice(steps):
-                scored = True
-                judge_threads()
-                yield
+        for newest in (pulse.newest_next, not pulse.newest_next):
+            # Both ends in turn: a small upload need not wait for a huge one, and nothing waits for ever.
+            pulse.newest_next = not newest
+            threads = plan(end_of_backlog(newest, PLANNED_AT_ONCE), loaded_scorer().version, PLANNED_AT_ONCE)
+            for steps in slices(chain.from_iterable(threads)):
+                if score_slice(steps):
+                    scored = True
+                    judge_threads()
+                    yield
         if not scored:
-            if not (
-                judge_threads()
-                or caption_image()
-                or feed_rescoring()
-                or explain_first(explanations_to_make())
-            ):
+            if not (judge_threads() or caption_image() or feed_rescoring() or explain_in_a_lull()):
                 return
             yield
+
+
+def explain_in_a_lull() -> bool:
+    """An explanation cannot be interrupted, so none that nobody asked for starts amid live comments."""
+    return time.monotonic() > pulse.live_at + LULL_SECONDS and explain_first(explanations_to_make())
 
 
 def feed_rescoring() -> bool:
@@ -108,8 +111,9 @@ def score_live_comments() -> bool:
             steps += thread
     if scored := sum(score_slice(part) for part in slices(steps)):
         judge_threads()
+        pulse.live_at = time.monotonic()
         if not pulse.busy:
-            wake(SCORE_BACKLOG)  # for their explanations and captions
+            wake(SCORE_BACKLOG)  # for their images' captions
     return progress or bool(scored)
 
 

@@ -10,15 +10,19 @@ from tests.support.site import ROOT
 PASSWORDS = {"CHECKRAIL_DATABASE_PASSWORD": "one", "CHECKRAIL_REDIS_PASSWORD": "two"}
 
 
-def configuration(**variables):
+@pytest.fixture
+def configuration(tmp_path):
     """Reading the file needs no Docker engine."""
-    command = [program("docker-compose"), "--env-file", os.devnull, "--profile", "gpu", "config"]
-    return subprocess.run(
-        command, cwd=ROOT, env={"PATH": os.defpath, **variables}, capture_output=True, text=True
-    )
+
+    def read(**variables):
+        (dotenv := tmp_path / ".env").write_text("".join(f"{name}={variables[name]}\n" for name in variables))
+        command = [program("docker-compose"), "--env-file", dotenv, "--profile", "gpu", "config"]
+        return subprocess.run(command, cwd=ROOT, env={"PATH": os.defpath}, capture_output=True, text=True)
+
+    return read
 
 
-def test_compose_accepts_it_and_every_service_has_a_health_check():
+def test_compose_accepts_it_and_every_service_has_a_health_check(configuration):
     result = configuration(**PASSWORDS)
     assert result.returncode == 0, result.stderr
     services = yaml.safe_load(result.stdout)["services"]
@@ -28,6 +32,6 @@ def test_compose_accepts_it_and_every_service_has_a_health_check():
 
 
 @pytest.mark.parametrize("given", PASSWORDS)
-def test_no_password_has_a_default(given):
+def test_no_password_has_a_default(configuration, given):
     result = configuration(**{given: "one"})
     assert result.returncode and "set it in .env" in result.stderr

@@ -4,7 +4,7 @@ from ml.conversation import Comment, Thread
 from moderation.actions.threads import store_threads
 from moderation.models import Thread as ThreadRow
 from moderation.tasks import slices
-from moderation.tasks.scorer import loaded_scorer
+from moderation.tasks.heartbeat import Pulse
 
 INSULT = "You are a stupid, worthless idiot and everyone hates you."
 
@@ -41,11 +41,11 @@ class Spy:
 
 
 @pytest.fixture
-def spy(db, monkeypatch):
-    scorer = loaded_scorer()
+def spy(db, scorer, monkeypatch):
     monkeypatch.setattr(scorer, "score", watcher := Spy(scorer.score))
     # Small slices of a fixed size, so that a few comments make many slices on any machine.
     monkeypatch.setattr(slices, "pace", slices.Pace(500))
     monkeypatch.setattr(slices.Pace, "learn", lambda *arguments: None)
     monkeypatch.setattr("moderation.tasks.scoring.TURN_SECONDS", 3600)
+    monkeypatch.setattr("moderation.tasks.scoring.pulse", Pulse())
     return watcher

@@ -8,6 +8,7 @@ from moderation.actions.jobs import claim_comments
 from moderation.actions.workers import report_alive
 from moderation.models import CaseItem, Comment, CommentScore, ScoringFailure, ThreadScore, Worker
 from moderation.queries.workers import scoring_status
+from moderation.tasks import heartbeat
 from moderation.tasks.scoring import score_backlog, wake_overdue
 from tests.scoring.conftest import post
 
@@ -74,3 +75,14 @@ def test_a_living_workers_claims_stand_until_it_falls_silent(spy):
     assert spy.calls == [["a"], ["bad"], ["reply"], ["b"]], (
         "Any of them may have killed it, so each goes alone"
     )
+
+
+def test_a_worker_whose_models_hang_ends_itself(monkeypatch):
+    endings = []
+    monkeypatch.setattr(heartbeat.os, "_exit", endings.append)
+    monkeypatch.setattr(heartbeat, "LONGEST_STEP_SECONDS", -1)
+    heartbeat.end_if_hung()
+    with heartbeat.watched():
+        heartbeat.end_if_hung()
+    heartbeat.end_if_hung()
+    assert endings == [1]

@@ -44,6 +44,22 @@ def test_a_live_reply_to_a_long_unscored_chain_does_not_hold_up_others(spy):
     assert spy.read == ["live"]
 
 
+def test_a_small_upload_does_not_wait_for_a_huge_one(spy, monkeypatch):
+    monkeypatch.setattr("moderation.tasks.scoring.PLANNED_AT_ONCE", 5)
+    post(*chatter(20))
+    post(("small", "", "Hello"), id="other")
+    score_backlog()
+    assert spy.read.index("small") == 5 and len(spy.read) == 21
+
+
+def test_no_unasked_explanation_starts_amid_live_comments(spy, monkeypatch):
+    post(("rude", "", INSULT), live=True)
+    for lull, explained in ((3600, False), (0, True)):
+        monkeypatch.setattr("moderation.tasks.scoring.LULL_SECONDS", lull)
+        score_backlog()
+        assert bool(CommentScore.objects.get().explanation) == explained
+
+
 def test_what_another_worker_holds_is_left_to_it_with_its_replies(spy):
     post(("held", "", "Boots"), ("reply", "held", "Which?"), ("free", "", "Socks"))
     claim_comments("another worker", [Comment.objects.get(external_id="held").pk])

@@ -57,7 +57,7 @@ def test_from_an_upload_to_a_corrected_label(stack, new_page, tmp_path):
     page.locator("label:has(#answer-spam-true)").click()
     expect(page.locator("#label-dialog").get_by_role("status")).to_have_text("Saved")
     page.keyboard.press("Escape")
-    page.keyboard.press("k")
+    page.keyboard.press("f")
     expect(comment).to_contain_text("by admin")
 
     exported = json.loads(stack.checkrail("export_threads", "--community", "gardening"))

@@ -21,7 +21,6 @@ INSTALLED_APPS = [
     "moderation",
     "axes",
     "csp",
-    "django_filters",
     "django_htmx",
     "drf_spectacular",
     "rest_framework",

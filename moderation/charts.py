@@ -53,7 +53,7 @@ def forecast_lines(
         {
             "type": "scatter",
             "mode": "lines+markers",
-            "name": f"{horizon} replies" if horizon == HORIZONS[-1] else str(horizon),
+            "name": str(horizon),
             "x": list(range(first, first + len(steps))),
             "y": [forecast and round(forecast[str(horizon)], 4) for _, forecast in steps],
             "text": [label(author) for author, _ in steps],

@@ -124,7 +124,9 @@ def test_a_table_of_posts_joins_a_table_of_comments(write, order):
 
 
 def test_a_chat_saved_newest_first_is_turned_round_and_keeps_its_id_as_it_grows(write):
-    rows = '"ben";"09-Jan-20 12:12 AM";"Second";"https://c.example/a.png,https://c.example/b.zip";\n'
+    rows = (
+        '"ben";"09-Jan-20 12:12 AM";"Second";"https://c.example/a.png,https://c.example/attachments/log";\n'
+    )
     rows += '"ana";"08-Jan-20 12:12 AM";"First";"";\n'
     header = "Author;Date;Content;Attachments;\n"
     (thread,), _ = read(write(header + rows))

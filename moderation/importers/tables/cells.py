@@ -92,7 +92,12 @@ def images_of(row: dict[str, str]) -> list[str]:
     if is_data_uri(cell):
         return [cell]
     names = (name.strip(" []'\"") for name in IMAGE_SEPARATOR.split(cell))
-    return [name for name in names if looks_like_image(name) or (is_link(name) and "." not in name[-6:])]
+    return [name for name in names if looks_like_image(name) or may_be_image(name)]
+
+
+def may_be_image(link: str) -> bool:
+    """Many image hosts give no file ending. A chat's attachment keeps its own, and may be any file."""
+    return is_link(link) and "." not in link[-6:] and "/attachments/" not in link
 
 
 def is_before(one: Comment, other: Comment) -> bool:

@@ -19,14 +19,15 @@ def loss_curve(losses: Sequence[float]) -> Figure:
 
 
 def precision_recall_curves(contest: Contest) -> Figure:
-    """A mark on each curve shows where the community's threshold puts the model."""
+    """The best precision at each recall, and a mark where the threshold puts the model."""
     traces: list[dict[str, object]] = []
     for name, side, colour, dash, symbol in (
         ("Before", contest.current, "var(--series-5)", "dash", "diamond"),
         ("Candidate", contest.candidate, "var(--series-1)", "solid", "circle"),
     ):
         shared = {"type": "scatter", "name": name, "hovertemplate": "Recall %{x:.0%}, precision %{y:.0%}"}
-        points = sorted(side.curve)
+        points = sorted(point for point in side.curve if point[0])
+        points.insert(0, (0, points[0][1]))
         line = {"color": colour, "dash": dash, "shape": "vh", "width": 2}
         marker = {"color": colour, "symbol": symbol, "size": 9}
         traces += [

@@ -28,6 +28,8 @@ def warnings_against(version: ModelVersion) -> list[str]:
     """Why an admin should think twice before promoting it."""
     comparison = Comparison.model_validate(version.comparison)
     warnings = []
+    if not comparison.overall.answers:
+        warnings.append("The models could judge none of the held-out labels, so nothing shows that it helps.")
     if (added := comparison.overall.errors_added) > 0:
         warnings.append(f"It makes {added} more error{pluralize(added)} on the held-out threads.")
     if worse := comparison.worse_labels:

@@ -29,6 +29,7 @@ def test_promoting_switches_one_community_and_asks_for_its_open_items_again(post
     ("items", "warning"),
     [
         ([judged(True, 0.9, 0.1)], "1 more error"),
+        ([judged(None, 0.9, 0.9)], "none of the held-out labels"),
         ([judged(False, 0.9, 0.1), judged(None, 0.9, 0.1, name="threat")], "stops flagging 1 threat"),
         (
             [judged(False, 0.9, 0.1) for _ in range(6)]

@@ -138,6 +138,11 @@ def test_a_chat_saved_newest_first_is_turned_round_and_keeps_its_id_as_it_grows(
     assert (grown.id, grown.comments[:2]) == (thread.id, thread.comments)
 
 
+def test_a_chat_message_with_no_words_keeps_its_place(write):
+    (thread,), findings = read(write("Author,Date,Content,Attachments\nana,2026-01-01,,\n"))
+    assert ([comment.text for comment in thread.comments], findings.skipped) == ([""], 0)
+
+
 def test_a_parent_given_as_a_name_is_not_taken_for_an_id(write):
     (thread,), _ = read(write("id,author,parent,text\nk1,ana,,Hi\nk2,ben,ana,Hello\n"))
     assert (thread.flat, thread.comments[1].parent_id) == (True, "")

@@ -11,28 +11,35 @@ from moderation.importers.links import images_in, is_data_uri, is_link, looks_li
 from moderation.importers.shapes import TABLE_SOURCE, ImportedThread
 from moderation.importers.tables.rows import Row
 
+DISCORD_HEADERS = {"Author", "Date", "Content", "Attachments"}
 NOTHING = {"", "0", "-1", "none", "null", "nan", "na", "n/a", "root", "-"}
 IMAGE_SEPARATOR = re.compile(r"[,;|\n]\s*|\s+(?=https?://)")
 
 
-def read_rows(rows: Iterator[Row], positions: dict[str, int], width: int, label: str, intake: Intake) -> None:
+def read_rows(
+    rows: Iterator[Row], positions: dict[str, int], headers: list[str], label: str, intake: Intake
+) -> None:
     intake.line_of = lambda line: line
+    # In a chat, an empty message is a sticker or a file, and still has its place.
+    is_chat = set(headers) >= DISCORD_HEADERS
     flat = "parent_id" not in positions
     unnamed, loose = ImportedThread(source=TABLE_SOURCE, label=label, flat=flat), None
     oldest: Comment | None = None
     for line, cells in rows:
-        if any(map(str.strip, cells[width:])):
+        if any(map(str.strip, cells[len(headers) :])):
             intake.skip(line, "The row has more cells than the header. Its text may need quotation marks.")
             continue
         row = {field: cells[index] for field, index in positions.items() if index < len(cells)}
         post = post_fields(row)
+        if not (has_content := is_chat or row.get("text", "").strip() or row.get("images", "").strip(" []")):
+            row.pop("text", None)
         if "text" not in positions:
             link = row.get("url", "")
             images = [*images_of(row), link if looks_like_image(link) else ""]
             intake.post(
                 line, author=row.get("author"), created_at=row.get("created_at"), images=images, **post
             )
-        elif not (row.get("text", "").strip() or images_of(row) or post["title"]):
+        elif not (has_content or post["title"]):
             intake.skip(line, "The comment has no text.")
         elif post["id"]:
             thread = intake.post(line, flat=flat, label=f"Thread {post['id']}"[:100], **post)
@@ -73,7 +80,7 @@ def read_comment(
         thread,
         id=key(row.get("id", "")),
         parent_id="" if answers_post or key(parent).casefold() in NOTHING else key(parent),
-        text=text if text.strip() else None,
+        text=row.get("text"),
         author=row.get("author", "").strip(),
         created_at=row.get("created_at"),
         score=re.sub(r"[,.\s'](?=\d{3}\b)", "", row.get("score", "").replace("−", "-")),

@@ -93,7 +93,7 @@ class Tables:
             intake.date_order = self.dates or date_order(rows, positions["created_at"], times)
         below = (row for row in rows() if row[0] > layout.line and list(map(str.strip, row[1])) != headers)
         label = str(storable(PurePosixPath(intake.file).name[:200]))
-        read_rows(below, positions, len(headers), label, intake)
+        read_rows(below, positions, headers, label, intake)
 
     def check_chosen(self) -> None:
         """A choice for every table holds where the column is, and must hold somewhere."""

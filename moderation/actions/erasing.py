@@ -8,7 +8,9 @@ from django.db.models import CASCADE, ForeignObjectRel, QuerySet
 
 from moderation.actions.audit import record
 from moderation.actions.cases import refresh_cases
+from moderation.actions.community_settings import locked
 from moderation.actions.images import delete_unused_images
+from moderation.actions.locks import lock_threads
 from moderation.actions.outlooks import touch_outlooks
 from moderation.actions.storing.staleness import outdate_branches, outdate_posts
 from moderation.models import (
@@ -47,7 +49,7 @@ def delete_attachments(attachments: QuerySet[Attachment]) -> None:
 
 @transaction.atomic
 def erase_thread(actor: User, thread: Thread) -> None:
-    if not Thread.objects.select_for_update().filter(pk=thread.pk).first():
+    if not lock_threads(Thread.objects.filter(pk=thread.pk)):
         return
     if not thread.is_example:
         mark(thread, Erasure.Part.THREAD).save()
@@ -60,9 +62,10 @@ def erase_thread(actor: User, thread: Thread) -> None:
 @transaction.atomic
 def erase_author(actor: User, community: Community, author: str) -> None:
     """Their posts and comments stay as blanks, so that other people's replies keep their places."""
+    community = locked(community)
     comments, posts = authors.comments_by(community, author), authors.posts_by(community, author)
     involved = Thread.objects.filter(pk__in=comments.order_by().values("thread")) | posts
-    threads = involved.order_by("pk").select_for_update(no_key=True).in_bulk()
+    threads = Thread.objects.in_bulk(lock_threads(involved))
     summary = f"Erased an author's content: {comments.count():,} comments and {posts.count():,} posts"
     record(actor, community, "erased.author", summary)
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from ml import conversation
 from ml.tree import reply_tree
+from moderation.actions.locks import lock_threads
 from moderation.models import CaseItem, Outlook, Thread, ThreadDay, ThreadScore
 from moderation.queries.forecasts import HORIZON, Turn, read_forecasts
 from moderation.queries.thresholds import thresholds_for
@@ -55,6 +56,7 @@ def refresh_outlook(outlook: Outlook) -> None:
     flagged = Counter(row.imported_at.date() for row in rows if row.item__reasons)
 
     with transaction.atomic():
+        lock_threads(Thread.objects.filter(pk=thread.pk))
         saved = Outlook.objects.filter(pk=outlook.pk, changes_seen__lt=outlook.changes).update(
             changes_seen=outlook.changes,
             active_at=max((row.imported_at for row in rows), default=thread.imported_at),
@@ -75,4 +77,6 @@ def stop_watching_quiet_threads() -> None:
     quiet = Outlook.objects.filter(risk__isnull=False, active_at__lt=timezone.now() - QUIET_AFTER)
     # Looking first spares SQLite a write lock on every sweep.
     if quiet.exists():
-        quiet.update(risk=None, curve=[], turned_by=None)
+        with transaction.atomic():
+            lock_threads(Thread.objects.filter(pk__in=quiet.values("pk")))
+            quiet.update(risk=None, curve=[], turned_by=None)

@@ -3,10 +3,11 @@
 from django.db.models import QuerySet
 
 from moderation.models import AuthorNote, Comment, Community, Thread
+from moderation.queries.scoped import latest_comments_in
 
 
 def comments_by(community: Community, author: str) -> QuerySet[Comment]:
-    return Comment.objects.filter(author=author, thread__community=community).order_by("-pk")
+    return latest_comments_in([community.pk]).filter(author=author)
 
 
 def posts_by(community: Community, author: str) -> QuerySet[Thread]:

@@ -51,7 +51,6 @@ def volume_bars(days: Sequence[figures.Day]) -> Figure:
             for name, counts, look in parts
         ),
         barmode="stack",
-        legend={"xref": "paper"},
         hovermode="x unified",
         xaxis={"tickformat": "%-d %b", "showgrid": False},
     )

@@ -13,7 +13,7 @@ from moderation.api.base import Endpoint, reply
 from moderation.api.limits import FormBody, JsonBody
 from moderation.api.paging import Page, Paging, page_of
 from moderation.api.posting import ImageForm, checked_thread, posted_record, store_posted
-from moderation.api.shapes import COMMENT_RELATIONS, IN_ORDER, CommentDetail
+from moderation.api.shapes import COMMENTS, IN_ORDER, CommentDetail
 from moderation.models import Comment, Role
 from moderation.queries.scores import STATUSES, comment_scores
 from moderation.queries.thresholds import thresholds_for
@@ -45,9 +45,7 @@ class Explanation(Shape):
 
 def detailed_comment(actor: User, key: int) -> Comment:
     # One query, so that the status and the scores are of the same moment.
-    return access.owned(
-        actor, Comment.objects.select_related(*COMMENT_RELATIONS), key, via="thread__community"
-    )
+    return access.owned(actor, COMMENTS, key, via="thread__community")
 
 
 class ThreadComments(Endpoint):
@@ -69,7 +67,7 @@ class ThreadComments(Endpoint):
         posted.source, posted.flat = thread.source, thread.flat
         comment_id = posted.comments[0].id
         stored = store_posted(request, posted, findings, thread.community)
-        comment = thread.comments.select_related(*COMMENT_RELATIONS).get(external_id=comment_id)
+        comment = COMMENTS.get(thread=thread, external_id=comment_id)
         receipt = CommentReceipt.of(
             comment, thresholds_for(thread.community), self.root, problems=stored.problems
         )
@@ -83,8 +81,7 @@ class ThreadComments(Endpoint):
         """
         thread, wanted = access.thread(self.actor, key), self.query(CommentFilter)
         comments = thread.comments.filter(external_id=wanted.id) if wanted.id else thread.comments.all()
-        comments = comments.select_related("score", "failure", "item__decision__by")
-        rows, next_page = page_of(request, comments, wanted, IN_ORDER)
+        rows, next_page = page_of(request, comments, COMMENTS, wanted, IN_ORDER)
         thresholds, root = thresholds_for(thread.community), self.root
         return reply(
             CommentPage(next=next_page, results=[CommentDetail.of(row, thresholds, root) for row in rows])

@@ -29,9 +29,8 @@ class Communities(Endpoint):
     def get(self, request: Request) -> Response:
         """List the token's communities"""
         wanted = self.query(CommunityPaging)
-        rows, next_page = page_of(
-            request, self.communities(wanted.community).prefetch_related("rules"), wanted
-        )
+        communities = self.communities(wanted.community)
+        rows, next_page = page_of(request, communities, communities.prefetch_related("rules"), wanted)
         results = [
             CommunityDetail(
                 name=community.name,

@@ -48,7 +48,7 @@ class DecisionEndpoint(Endpoint):
         return reply(DecisionDetail.of(decision, decision.comment, self.root), created)
 
     def page(self, decisions: QuerySet[Decision], paging: Paging) -> Response:
-        rows, next_page = page_of(self.request, decisions, paging, ["-pk"])
+        rows, next_page = page_of(self.request, decisions, DECISIONS, paging, ["-pk"])
         root = self.root
         return reply(
             DecisionPage(next=next_page, results=[DecisionDetail.of(row, row.comment, root) for row in rows])

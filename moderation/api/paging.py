@@ -28,21 +28,31 @@ class Page(Shape):
 
 
 def page_of(
-    request: Request, rows: QuerySet[Row], paging: Paging, order: Sequence[str] = ("pk",)
+    request: Request,
+    wanted: QuerySet[Any],
+    load: QuerySet[Row],
+    paging: Paging,
+    order: Sequence[str] = ("pk",),
 ) -> tuple[list[Row], str | None]:
-    """`order` names columns that are never null, the last of them unique."""
+    """`order` names columns that are never null, ending with the key.
+
+    The keys come from `wanted`, through an index alone, and only then the page's rows from `load`.
+    """
     salt = f"{request.path} {order}"
     if paging.cursor:
         try:
-            rows = rows.filter(_after(order, signing.loads(paging.cursor, salt=salt)))
+            wanted = wanted.filter(_after(order, signing.loads(paging.cursor, salt=salt)))
         except signing.BadSignature:
             raise Invalid(("cursor", "This list gave no such cursor. Start again without one.")) from None
-    found = list(rows.order_by(*order)[: paging.limit + 1])
+    columns = [column.lstrip("-") for column in order]
+    found = list(wanted.order_by(*order).values_list(*columns)[: paging.limit + 1])
+    keys = [values[-1] for values in found[: paging.limit]]
+    loaded = {row.pk: row for row in load.filter(pk__in=keys)}
+    rows = [loaded[key] for key in keys if key in loaded]
     if len(found) <= paging.limit:
-        return found, None
-    last = [str(getattr(found[-2], column.lstrip("-"))) for column in order]
-    cursor = signing.dumps(last, salt=salt)
-    return found[:-1], replace_query_param(request.build_absolute_uri(), "cursor", cursor)
+        return rows, None
+    cursor = signing.dumps([str(value) for value in found[-2]], salt=salt)
+    return rows, replace_query_param(request.build_absolute_uri(), "cursor", cursor)
 
 
 def _after(order: Sequence[str], values: Sequence[Any]) -> Q:

@@ -13,7 +13,7 @@ from moderation import access
 from moderation.actions.threads import Stored, store_threads
 from moderation.api.errors import Invalid, TooLarge
 from moderation.api.limits import parse_json
-from moderation.importers import Findings, ImportedThread, Unreadable, read_thread
+from moderation.importers import Findings, ImportedThread, Problem, Unreadable, read_thread
 from moderation.importers.limits import PROBLEMS_LISTED
 from moderation.importers.shapes import OpenImage
 from moderation.models import Attachment, Community
@@ -62,7 +62,7 @@ def checked_thread(record: dict[str, Any]) -> tuple[ImportedThread, Findings]:
     except Unreadable as error:
         raise Invalid(("", str(error))) from None
     if findings.skipped and not thread.comments:
-        raise Invalid(*(("", problem.cause) for problem in findings.problems if problem.skipped))
+        raise Invalid(*(("", _located(problem)) for problem in findings.problems if problem.skipped))
     if not (thread.comments or thread.title or thread.text or thread.images or record.get("id")):
         raise Invalid(("", "A thread needs an id, a title, a text, images or comments."))
     return thread, findings
@@ -75,8 +75,12 @@ def store_posted(
     stored = store_threads([thread], community=community, actor=actor, open_image=open_image, live=True)
     if not stored.thread_ids:
         raise Invalid(("id", "This thread was erased here, and is not stored again."))
-    stored.problems += [*map(str, findings.problems), *_missing_images(thread, stored.thread_ids[0])]
+    stored.problems += [*map(_located, findings.problems), *_missing_images(thread, stored.thread_ids[0])]
     return stored
+
+
+def _located(problem: Problem) -> str:
+    return f"Comment {problem.line} of the request: {problem.cause}" if problem.line else problem.cause
 
 
 def _missing_images(thread: ImportedThread, key: int) -> list[str]:

@@ -9,8 +9,7 @@ from ml.conversation import Target, Text
 from moderation.api.base import CommunityPaging, Endpoint, reply
 from moderation.api.comments import CommentPage
 from moderation.api.paging import page_of
-from moderation.api.shapes import COMMENT_RELATIONS, CommentDetail, State
-from moderation.models import Comment
+from moderation.api.shapes import COMMENTS, CommentDetail, State
 from moderation.queries.queue import WORST_FIRST, Filters
 from moderation.queries.thresholds import thresholds_for
 
@@ -38,11 +37,6 @@ class Queue(Endpoint):
         filters = Filters(
             list(thresholds), **wanted.model_dump(exclude_none=True, exclude={*CommunityPaging.model_fields})
         )
-        items, next_page = page_of(
-            request, filters.items().only("severity", "queued_at"), wanted, WORST_FIRST
-        )
-        comments = Comment.objects.select_related(*COMMENT_RELATIONS).defer("thread__text")
-        found = comments.in_bulk([item.pk for item in items])
-        rows = [found[item.pk] for item in items if item.pk in found]
+        rows, next_page = page_of(request, filters.items(), COMMENTS, wanted, WORST_FIRST)
         results = [CommentDetail.of(row, thresholds[row.thread.community_id], root) for row in rows]
         return reply(CommentPage(next=next_page, results=results))

@@ -51,5 +51,6 @@ class CommentReports(Endpoint):
     @extend_schema("list_reports", parameters=[Paging], responses=ReportPage)
     def get(self, request: Request, key: int) -> Response:
         """List a comment's reports"""
-        rows, next_page = page_of(request, access.comment(self.actor, key).reports.all(), self.query(Paging))
+        reports = access.comment(self.actor, key).reports.all()
+        rows, next_page = page_of(request, reports, reports, self.query(Paging))
         return reply(ReportPage(next=next_page, results=[detail(row) for row in rows]))

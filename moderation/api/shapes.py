@@ -16,7 +16,9 @@ Action = Literal["keep", "remove", "escalate"]
 State = Literal["waiting", "escalated", "kept", "removed"]
 IN_ORDER = ("position", "pk")
 # What `CommentDetail.of` reads.
-COMMENT_RELATIONS = ("thread__community", "score", "failure", "item__decision__by")
+COMMENTS = Comment.objects.select_related(
+    "thread__community", "score", "failure", "item__decision__by"
+).defer("thread__text")
 
 
 class Link(Shape):

@@ -18,10 +18,13 @@ from moderation.api.limits import FormBody, JsonBody
 from moderation.api.paging import Page, Paging, page_of
 from moderation.api.posting import ImageForm, checked_thread, posted_record, store_posted
 from moderation.api.shapes import IN_ORDER, Link, ScoredComment, link
-from moderation.models import Community, Role, Thread
+from moderation.models import Comment, Community, Role, Thread
 from moderation.queries.scores import Status, thread_status
 from moderation.queries.thresholds import thresholds_for
 from moderation.queries.workers import scoring_holdup
+
+THREADS = Thread.objects.select_related("community", "score").defer("text")
+SCORED = Comment.objects.select_related("score").defer("text")
 
 
 class ThreadFilter(CommunityPaging):
@@ -128,7 +131,7 @@ class Threads(Endpoint):
         wanted = self.query(ThreadFilter)
         threads = Thread.objects.filter(community__in=self.communities(wanted.community))
         threads = threads.filter(external_id=wanted.id) if wanted.id else threads
-        rows, next_page = page_of(request, threads.select_related("community", "score"), wanted, ["-pk"])
+        rows, next_page = page_of(request, threads, THREADS, wanted, ["-pk"])
         return reply(
             ThreadPage(next=next_page, results=[ThreadSummary(**summary(row, self.root)) for row in rows])
         )
@@ -144,8 +147,7 @@ class OneThread(Endpoint):
         thread, root = access.thread(self.actor, key), self.root
         # Asked before any score is read, so that "scored" never comes with a gap.
         status = thread_status(thread)
-        comments = thread.comments.select_related("score").defer("text")
-        rows, next_page = page_of(request, comments, self.query(CommentPaging), IN_ORDER)
+        rows, next_page = page_of(request, thread.comments.all(), SCORED, self.query(CommentPaging), IN_ORDER)
         thresholds = thresholds_for(thread.community)
         detail = ThreadDetail(
             **summary(thread, root),

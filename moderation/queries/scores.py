@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from django.db.models import Exists, OuterRef
+
 from ml.conversation import CommentScores
 from ml.flags import flags_for, harm_level
 from moderation.models import Comment, ScoringFailure, Thread
@@ -35,5 +37,6 @@ def comment_scores(comment: Comment, thresholds: Mapping[str, float]) -> Comment
 def thread_status(thread: Thread) -> Status:
     if not is_scored(thread):
         return "waiting"
-    failures = ScoringFailure.objects.filter(comment__thread=thread, comment__scoring=Comment.Scoring.FAILED)
-    return "failed" if failures.exists() else "scored"
+    # Failures are few, and a thread may be long.
+    failed = Comment.objects.filter(pk=OuterRef("pk"), thread=thread, scoring=Comment.Scoring.FAILED)
+    return "failed" if ScoringFailure.objects.filter(Exists(failed)).exists() else "scored"

@@ -53,7 +53,7 @@ def test_what_cannot_be_read_is_reported_and_the_rest_is_stored(api):
     reply = api.post("threads/", {"title": "Mixed", "comments": comments}).json()
     assert (reply["new_comments"], reply["skipped"]) == (1, 1)
     assert "last Tuesday" in reply["problems"][0]
-    assert "no text" in reply["problems"][1]
+    assert reply["problems"][1] == "Comment 2 of the request: The comment has no text."
 
 
 @pytest.mark.parametrize("body", [{}, [], "text", {"comments": "none"}, {"title": "A", "comments": [{}]}])

@@ -84,6 +84,8 @@ def main() -> None:
         for name in ("CHECKRAIL_DATABASE_URL", "CHECKRAIL_REDIS_URL", "CHECKRAIL_S3_BUCKET"):
             os.environ.pop(name, None)
         django.setup()
+        if options.cpu_time:
+            time.monotonic = time.process_time  # The worker sizes its slices by this clock.
         measure(options.comments, time.process_time if options.cpu_time else time.perf_counter)
 
 

@@ -15,7 +15,8 @@ class Channel(virtual.Channel):
     """kombu's own filesystem channel lets a reader see a half-written file, which stops the worker."""
 
     def _folder(self, queue: str) -> Path:
-        folder = Path(self.connection.client.transport_options["folder"], queue)
+        client: Any = self.connection.client
+        folder = Path(client.transport_options["folder"], queue)
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 

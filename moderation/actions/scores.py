@@ -41,7 +41,10 @@ def save_scores(results: Sequence[tuple[Excerpt, ThreadScores]], base_model: str
     seen = decided_on_their_scores(waiting)
 
     CommentState.objects.bulk_create(
-        [CommentState(pk, base_model, read[pk][0], read[pk][2].state) for pk in current],
+        [
+            CommentState(comment_id=pk, model=base_model, revision=row.revision, value=read[pk][2].state)
+            for pk, row in current.items()
+        ],
         update_conflicts=True,
         unique_fields=["comment"],
         update_fields=["model", "revision", "value"],

@@ -27,7 +27,8 @@ def note_changes(posts: list[tuple[Thread, bytes]], model: str) -> None:
         put_off = thread.comment_count > SHORT_THREAD and thread.pk in judged
         delay = timedelta(seconds=thread.comment_count / COMMENTS_PER_SECOND_OF_DELAY if put_off else 0)
         due_at = old.due_at or timezone.now() + delay
-        states.append(ThreadState(thread.pk, model, thread.revision, value, due_at, old.changes + 1))
+        post = {"model": model, "revision": thread.revision, "value": value}
+        states.append(ThreadState(thread_id=thread.pk, due_at=due_at, changes=old.changes + 1, **post))
     ThreadState.objects.bulk_create(
         states,
         update_conflicts=True,

@@ -54,7 +54,7 @@ def plan(wanted: QuerySet[Comment], model: str, most: int) -> Iterator[list[Step
         by_thread[row.thread_id].append(row)
     flat = set(Thread.objects.filter(pk__in=by_thread, flat=True).values_list("pk", flat=True))
     attached = Attachment.objects.filter(thread__in=by_thread, image__isnull=False)
-    images = Counter(attached.values_list("thread_id", "comment_id"))
+    images: Counter[tuple[int, int | None]] = Counter(attached.values_list("thread_id", "comment_id"))
     suspects = set(
         Job.objects.filter(claimed_by="", kind=Job.Kind.SCORE, deaths__gt=0).values_list("comment", flat=True)
     )

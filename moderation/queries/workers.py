@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from moderation.models import Comment, Community, ScoringFailure, Thread, ThreadState, Worker
@@ -49,12 +49,13 @@ def scoring_holdup() -> str:
 
 
 def scoring_status(communities: QuerySet[Community] | None = None) -> ScoringStatus:
-    waiting = waiting_comments()
-    failed = ScoringFailure.objects.filter(comment__scoring=Comment.Scoring.FAILED)
+    waiting, failed = waiting_comments(), Comment.objects.filter(scoring=Comment.Scoring.FAILED)
     if communities is not None:
         waiting = waiting.filter(thread__community__in=communities)
-        failed = failed.filter(comment__thread__community__in=communities)
-    return ScoringStatus(waiting[:MOST_COUNTED].count(), failed[:MOST_COUNTED].count(), scoring_holdup())
+        failed = failed.filter(thread__community__in=communities)
+    # Not a join, which SQLite would begin from the community's every comment.
+    failures = ScoringFailure.objects.filter(Exists(failed.filter(pk=OuterRef("pk"))))
+    return ScoringStatus(waiting[:MOST_COUNTED].count(), failures[:MOST_COUNTED].count(), scoring_holdup())
 
 
 def is_scored(thread: Thread) -> bool:

@@ -20,18 +20,25 @@ log = logging.getLogger(__name__)
 
 # The longest that a live comment should wait for the slice in hand.
 SLICE_SECONDS = 0.5
+# Larger batches are faster, and harmless on a site that has had nothing live for a while.
+QUIET_SLICE_SECONDS = 1.5
+QUIET_AFTER_SECONDS = 1800
 
 
 @dataclass
 class Pace:
     """How much work fills a slice on this machine, which a GPU raises a hundredfold."""
 
-    weight: float = 8_000
+    per_second: float = 16_000
+
+    @property
+    def weight(self) -> float:
+        quiet = time.monotonic() > pulse.live_at + QUIET_AFTER_SECONDS
+        return self.per_second * (QUIET_SLICE_SECONDS if quiet else SLICE_SECONDS)
 
     def learn(self, weight: int, seconds: float) -> None:
         if self.weight / 2 < weight < ALONE:
-            fitting = weight * SLICE_SECONDS / seconds
-            self.weight = min(max((self.weight + fitting) / 2, 3_000), 300_000)
+            self.per_second = min(max((self.per_second + weight / seconds) / 2, 6_000), 400_000)
 
 
 pace = Pace()

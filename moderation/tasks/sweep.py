@@ -4,12 +4,14 @@ import logging
 from importlib import import_module
 
 from django.conf import settings
+from django.db import connection
 
 log = logging.getLogger(__name__)
 
 
 def sweep() -> None:
     """A task module takes part by defining `wake_overdue()`."""
+    connection.ensure_connection()  # While the database is down, one failure says it all.
     for name in settings.CELERY_IMPORTS:
         if wake_overdue := getattr(import_module(name), "wake_overdue", None):
             try:

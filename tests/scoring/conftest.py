@@ -44,8 +44,7 @@ class Spy:
 def spy(db, scorer, monkeypatch):
     monkeypatch.setattr(scorer, "score", watcher := Spy(scorer.score))
     # Small slices of a fixed size, so that a few comments make many slices on any machine.
-    monkeypatch.setattr(slices, "pace", slices.Pace(500))
-    monkeypatch.setattr(slices.Pace, "learn", lambda *arguments: None)
+    monkeypatch.setattr(slices.Pace, "weight", 500)
     monkeypatch.setattr("moderation.tasks.scoring.TURN_SECONDS", 3600)
     monkeypatch.setattr("moderation.tasks.scoring.pulse", Pulse())
     return watcher

@@ -47,7 +47,7 @@ def measure(runs: int) -> None:
     deepest = deep.comments.latest("position").pk
     preview = {"comment": item.pk}
     requests: Requests = {
-        "queue": ("/", None),
+        "queue, opening on a case of 10,000": ("/", None),
         "queue, smallest community": (f"/?community={Community.objects.latest('pk').pk}", None),
         "queue, filters that match nothing": ("/?reason=spam&harm=3&target=caste", None),
         "queue, one author": (f"/?author={item.comment.author}", None),
@@ -61,7 +61,7 @@ def measure(runs: int) -> None:
         "next case": (f"/threads/{item.case_id}/case/", None),
         "a comment's details": (f"/comments/{item.pk}/details/", None),
         "preview, one author": ("/decisions/preview/", preview | {"kind": "author"}),
-        "preview, near-identical": ("/decisions/preview/", preview | {"kind": "similar"}),
+        "preview, 500 near-identical": ("/decisions/preview/", preview | {"kind": "similar"}),
         "list of threads": ("/threads/", None),
         "thread": (f"/threads/{item.case_id}/", None),
         "thread of 10,000": (f"/threads/{wide.pk}/", None),

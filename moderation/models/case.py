@@ -8,6 +8,10 @@ from moderation.models.decision import Decision
 from moderation.models.preference import Preference as Preference
 from moderation.models.thread import Thread
 
+BY_SEVERITY = ("-severity", "queued_at", "comment")
+# At the end of each index of items, so that every filter is answered without reading a row.
+FILTERED = ("community", "reasons", "targets", "harm")
+
 
 class Case(models.Model):
     """A thread's place in the queue: a summary of its items, and who is working on it."""
@@ -59,19 +63,11 @@ class CaseItem(models.Model):
 
     class Meta:
         indexes = [
-            # Their tails let every filter be answered without reading a row.
+            models.Index(fields=["state", *BY_SEVERITY, "case", *FILTERED], name="items_worst_first"),
             models.Index(
-                fields=[
-                    *("state", "-severity", "queued_at", "comment"),
-                    *("community", "case", "reasons", "targets", "harm"),
-                ],
-                name="items_worst_first",
+                fields=["state", "-decision", "comment", "case", *FILTERED], name="items_latest_first"
             ),
-            models.Index(
-                fields=["state", "-decision", "community", "case", "reasons", "targets", "harm"],
-                name="items_latest_first",
-            ),
-            models.Index(fields=["case", "state", "-severity", "queued_at", "comment"], name="items_of_case"),
+            models.Index(fields=["case", "state", *BY_SEVERITY, "decision", *FILTERED], name="items_of_case"),
         ]
 
     def __str__(self) -> str:

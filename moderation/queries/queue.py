@@ -12,6 +12,8 @@ from moderation.queries.scoped import latest_comments_in
 from moderation.queries.search import matching
 
 CASES_AT_ONCE = 40
+# A few crowded threads can fill a round, and the next round looks past them.
+ENOUGH_CASES = 5
 ROWS_A_ROUND = 200
 ROUNDS = 5
 THREADS_A_PAGE = 50
@@ -70,7 +72,7 @@ def listing(filters: Filters, without: Collection[int] = ()) -> Listing:
         rows = list(filters.matches(without=[*without, *firsts])[:ROWS_A_ROUND])
         for comment, thread in rows:
             firsts.setdefault(thread, comment)
-        if len(rows) < ROWS_A_ROUND or len(firsts) > CASES_AT_ONCE:
+        if len(rows) < ROWS_A_ROUND or len(firsts) >= ENOUGH_CASES:
             break
     keys = list(firsts.values())[:CASES_AT_ONCE]
     related = ("item", "thread__community", "thread__case__claimed_by")

@@ -22,7 +22,7 @@ def matching(entries: QuerySet[AuditEntry], search: str) -> QuerySet[AuditEntry]
     for word in map("".join, TERM.findall(search)):
         actors = User.objects.filter(username__icontains=word)
         entries = entries.filter(Q(summary__icontains=word) | Q(action__icontains=word) | Q(actor__in=actors))
-    return entries.select_related("actor", "community").order_by("-pk")
+    return entries.order_by("-pk")
 
 
 def audit_page(entries: QuerySet[AuditEntry], search: str, before: int | None) -> AuditPage:
@@ -32,5 +32,9 @@ def audit_page(entries: QuerySet[AuditEntry], search: str, before: int | None) -
     if search:
         floor = entries.order_by("-pk").values_list("pk", flat=True)[SEARCHED_AT_ONCE:].first()
         entries = entries.filter(pk__gte=floor or 0)
-    found = list(matching(entries, search)[: PAGE + 1])
+    # Ids first: joined to its community, SQLite would read and sort every entry.
+    latest = list(matching(entries, search).values_list("pk", flat=True)[: PAGE + 1])
+    found = list(
+        AuditEntry.objects.filter(pk__in=latest).select_related("actor", "community").order_by("-pk")
+    )
     return AuditPage(found[:PAGE], found[PAGE - 1].pk if len(found) > PAGE else floor)

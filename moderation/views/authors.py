@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from ml.conversation import storable
 from moderation import access
 from moderation.actions import notes
-from moderation.models import AuthorNote, Community, Role
+from moderation.models import AuthorNote, Comment, Community, Role
 from moderation.queries import authors
 from moderation.queries.reasons import is_trusted
 
@@ -57,9 +57,11 @@ def author(request: HttpRequest) -> HttpResponse:
         return redirect(author_url(community.pk, name))
 
     comments = authors.comments_by(community, name)
-    states = Counter(comments.values_list("item__state", flat=True)[:MOST_COUNTED])
-    page = comments.filter(pk__lt=before) if before else comments
-    shown = list(page.select_related("thread", "item__decision__by")[: PAGE + 1])
+    latest = dict(comments.values_list("pk", "item__state")[:MOST_COUNTED])
+    states = Counter(latest.values())
+    ids = comments.filter(pk__lt=before).values_list("pk", flat=True) if before else list(latest)
+    page = Comment.objects.filter(pk__in=list(ids[: PAGE + 1])).order_by("-pk")
+    shown = list(page.select_related("thread", "item__decision__by"))
     context = {
         "community": community,
         "name": name,

@@ -77,7 +77,8 @@ class GatedComment:
         tokens, present = self.token_gates(window, gates, reader.vocabulary.tokenize)
         embeddings = members.multilingual.embed(tokens.ids, reader.vocabulary.embed(tokens.ids)) * present
         multilingual = members.multilingual(embeddings, tokens.mask.expand(len(gates), -1)).logits
-        ngrams = gates @ members.ngrams.word_terms([window]) + members.ngrams.bias
+        terms = members.ngrams.word_terms([window])
+        ngrams = members.ngrams.blend(torch.tensordot(gates, terms, 1), terms.sum(0, keepdim=True))
         logits = torch.stack([english, multilingual, ngrams], 1)
         return self.copies(at, len(gates))._replace(logits=logits, sentence=sentence, style=style)
 

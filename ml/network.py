@@ -11,15 +11,16 @@ from ml.collaboration.drail import Drail
 from ml.collaboration.excerpts import Excerpt
 from ml.conversation import HORIZONS
 from ml.derailment.bridge import Bridge
-from ml.derailment.mmconv import MMConv
+from ml.derailment.mmconv import Committee
 from ml.derailment.scene import CHAIN_WIDTH, Scene
+from ml.derailment.strays import SUREST_STRAY, StrayDetector
 from ml.encoders import english
 from ml.harm.ensemble import Ensemble, foreignness, terms
 from ml.outputs import COLUMN, JUDGED, OUTPUTS
 from ml.reading import STYLE_WIDTH, Members
 
 # A threat is also harm, harm is also hostile: (the wider question, the narrower one).
-IMPLIED = [("harm", "threat"), ("hostile", "harm"), ("toxic", "threat")]
+IMPLIED = [("harm", "threat"), ("hostile", "harm")]
 COMMENT_FEATURES = english.WIDTH + STYLE_WIDTH + CHAIN_WIDTH + len(JUDGED)
 
 
@@ -44,14 +45,19 @@ class Network(nn.Module):
         super().__init__()
         self.members = Members()
         self.bridge = Bridge(concepts)
-        self.mmconv = MMConv()
+        self.mmconv = Committee()
+        self.strays = StrayDetector()
         self.ensemble = Ensemble()
         self.drail = Drail()
-        self.register_buffer("hazard_calibration", torch.tensor([1.0, 0.0]))
+        self.register_buffer("hazard_calibration", torch.tensor([[1.0], [0.0]]).repeat(1, max(HORIZONS)))
 
     def judge(self, scene: Scene, adapter: Adapter | None = None, foreign: Tensor | None = None) -> Judgement:
         reading, context = scene.reading, self.mmconv(scene)
         logits = self.ensemble(terms(reading, context), foreignness(reading) if foreign is None else foreign)
+        off_topic = torch.arange(len(OUTPUTS), device=logits.device) == COLUMN["off_topic"]
+        logits = logits.logaddexp(self.strays(scene).clamp(max=SUREST_STRAY)[:, None]).where(
+            off_topic, logits
+        )
         # Each part is scaled to a length near 1, so that one penalty suits them all.
         parts = [
             reading.sentence,

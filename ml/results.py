@@ -18,7 +18,9 @@ def comment_scores(
     has_words: bool,
 ) -> CommentScores:
     """Fills in what can be judged. Of an image alone, that is only its topic."""
-    reasons = {name: chances[name] for name in REASONS if (has_post if name in TOPIC_REASONS else has_words)}
+    reasons: dict[str, float] = {
+        name: chances[name] for name in REASONS if (has_post if name in TOPIC_REASONS else has_words)
+    }
     if not reasons:
         return scores
     found: dict[str, object] = {

@@ -101,9 +101,6 @@ class Scorer:
                 batch, size = [], 0
         yield from zip(batch, self.score(batch, open_image), strict=True)
 
-    def collaboration(self, thread: Thread, states: Known, adapter: Adapter | None = None) -> ThreadScores:
-        return self.score([thread], known=[states], adapter=adapter)[0]
-
     @torch.no_grad()
     def judge(
         self, threads: Sequence[Prepared], scenes: Sequence[Scene], adapter: Adapter | None

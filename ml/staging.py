@@ -9,6 +9,7 @@ from torch.nn import functional as F
 
 from ml.derailment.scene import POST_IMAGES, POST_SLOTS, Bags, Scene, build_scene
 from ml.encoders import english
+from ml.harm.isolation import isolate_threats
 from ml.reading import Reader, Reading, pool
 from ml.states import unpack_comments, unpack_post
 from ml.text.prepared import POST_WINDOWS, Prepared
@@ -74,6 +75,8 @@ def stage(
 ) -> list[Scene]:
     known = known or [{}] * len(threads)
     texts = list(map(unread_texts, threads, known))
+    comments = [own[len(own) - len(each.windows) :] for own, each in zip(texts, threads, strict=True)]
+    isolate_threats(list(chain.from_iterable(comments)), reader.members.ngrams)
     counts = torch.tensor(
         [len(text) for text in chain.from_iterable(texts)], dtype=torch.long, device=reader.device
     )

@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from ml.conversation import REASONS, CommentScores
 
 HELD_OUT_ONE_IN = 4
+# A round of labelling is drawn from a random pool of comments.
+POOL, DOUBTFUL_PER_ROUND, RANDOM_PER_ROUND = 1000, 15, 5
 # Each pick from a thread makes its other comments this much less wanted, in log-odds.
 SAME_THREAD_PENALTY = 0.25
 

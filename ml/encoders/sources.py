@@ -10,16 +10,15 @@ from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from ml.manifest import BundleError, EncoderRecord
 
 WEIGHTS = "model.safetensors"
-TEXT_FILES = ("config.json", "tokenizer.json", WEIGHTS)
+FILES = ("config.json", "tokenizer.json", WEIGHTS)
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
-    files: tuple[str, ...] = TEXT_FILES
 
     def folder(self, expected: EncoderRecord | None = None) -> Path:
-        paths = [self.file(name) for name in self.files]
+        paths = [self.file(name) for name in FILES]
         if expected and (found := self.record().sha256) != expected.sha256:
             raise BundleError(
                 f"The weights in {paths[-1]} (SHA-256 {found[:12]}) are not those of {expected.name} "
@@ -54,5 +53,5 @@ class Source:
 SOURCES = {
     "english": Source("sentence-transformers/all-MiniLM-L6-v2"),
     "multilingual": Source("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"),
-    "vision": Source("google/siglip-base-patch16-224", ("preprocessor_config.json", *TEXT_FILES)),
+    "vision": Source("google/siglip-base-patch16-224"),
 }

@@ -5,14 +5,15 @@ from torch import Tensor, nn
 
 from ml.conversation import REASONS
 from ml.derailment.mmconv import Context
+from ml.harm.ngrams import englishness
 from ml.outputs import COLUMN, OUTPUTS, columns
 from ml.reading import MEMBERS, Reading
 
-TERMS = MEMBERS + 3  # then the thread's logit, the comment's length, and a constant
+TERMS = MEMBERS + 4  # then the thread's logit, the comment's length, its script, and a constant
 
 
 def foreignness(reading: Reading) -> Tensor:
-    return torch.sigmoid(-reading.logits[:, -1, COLUMN["english"]])
+    return 1 - englishness(reading.logits[:, -1])
 
 
 def terms(reading: Reading, context: Context) -> Tensor:
@@ -22,7 +23,10 @@ def terms(reading: Reading, context: Context) -> Tensor:
     in_thread[:, COLUMN["attack_next"]] = context.attack
     # More windows give more chances of a false alarm, but a threat in a long essay must still count.
     length = reading.windows.clamp(1, 4).log()[:, None].expand_as(in_thread)
-    return torch.cat([reading.logits, torch.stack([in_thread, length, torch.ones_like(length)], 1)], 1)
+    other_script = (~reading.sentence.any(1)).float()[:, None].expand_as(in_thread)
+    return torch.cat(
+        [reading.logits, torch.stack([in_thread, length, other_script, torch.ones_like(length)], 1)], 1
+    )
 
 
 class Ensemble(nn.Module):

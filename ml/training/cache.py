@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
-from ml.encoders.english import Encoded, EnglishEncoder
+from ml.encoders.english import WIDTH, Encoded, EnglishEncoder
 from ml.encoders.multilingual import Vocabulary
 from ml.encoders.tokens import Tokens, batches_by_tokens, padded
 from ml.reading import Members, Reader, Reading
@@ -72,6 +72,11 @@ class EncoderCache:
         path = self.folder / f"{keys[0][0]:014x}.safetensors"
         save_file(shard, partial := path.with_suffix(".partial"))
         self.map(partial.rename(path))
+
+    def sentences(self, windows: Sequence[Window]) -> Tensor:
+        self.fill(windows)
+        found = [self.entries[self.key(window)][1] for window in windows]
+        return torch.stack(found).float() if found else torch.zeros(0, WIDTH)
 
     def __getitem__(self, windows: Sequence[Window]) -> tuple[Encoded, Tensor]:
         """Padded, with the mask."""

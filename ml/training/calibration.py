@@ -23,13 +23,16 @@ from ml.training.staged import Staged
 # Sets of lone comments are full of abuse and threads are not, so `toxic` and `spam` are weighted down.
 LONE_PREVALENCE = {"english": 0.05, "other": 0.25}
 LONE_ENGLISH_WEIGHT = 0.1
+# Threats are ten times rarer in the English sets than in the others, and one threshold serves both.
+ENGLISH_THREAT_WEIGHT = 4.0
 LEAST_THRESHOLD = 0.22
+HARM_THRESHOLD = 0.4
 THREAT_THRESHOLD = 0.25  # missing a threat costs three times as much as a false alarm
 FORECAST_FALSE_ALARMS = 0.1
 
 
-def fit_scale_and_shift(logits: Tensor, targets: Tensor, shape: tuple[int, ...] = ()) -> Tensor:
-    change = logits.new_zeros(2, *shape, requires_grad=True)
+def fit_scale_and_shift(logits: Tensor, targets: Tensor) -> Tensor:
+    change = logits.new_zeros(2, logits.shape[1], requires_grad=True)
     minimise(
         lambda: (
             known_loss(logits * (1 + change[0]) + change[1], targets) * len(logits) + change.square().sum()
@@ -54,6 +57,7 @@ def row_weights(staged: Sequence[Staged], targets: Tensor) -> Tensor:
     weights = repeats[:, None].expand_as(targets).clone()
     weights[:, columns(*TOPIC_REASONS)] *= 1 - 0.98 * photos[:, None]
     english = targets[:, COLUMN["english"]] == 1
+    weights[english & (targets[:, COLUMN["threat"]] == 1), COLUMN["threat"]] *= ENGLISH_THREAT_WEIGHT
     for column in columns("toxic", "spam"):
         for language, rows in (("english", english), ("other", ~english)):
             yes, no = (rows & (lone_rows > 0) & (targets[:, column] == answer) for answer in (1, 0))
@@ -72,7 +76,7 @@ def fit_ensemble(
     in_thread = columns(*REASONS, "attack_next")
     average[:MEMBERS, in_thread], average[MEMBERS, in_thread] = 0.5 / MEMBERS, 0.5
     firmness = torch.full_like(average, 15.0)
-    firmness[-1] = 0.2
+    firmness[-2:] = torch.tensor([[2.0], [0.2]])
 
     def loss() -> Tensor:
         strain = (ensemble.english - average).square() + (ensemble.other - ensemble.english).square() / 2
@@ -109,18 +113,19 @@ def calibrate_comments(network: Network, staged: Sequence[Staged]) -> dict[str, 
     context = network.mmconv(scene)
     values, foreign = terms(scene.reading, context), foreignness(scene.reading)
     fit_ensemble(network.ensemble, values, foreign, targets, row_weights(staged, targets))
-    network.hazard_calibration.copy_(fit_scale_and_shift(context.hazards, hazards))
+    clean = targets[:, columns(*REASONS)].sum(1) == 0
+    network.hazard_calibration.copy_(fit_scale_and_shift(context.hazards[clean], hazards[clean]))
 
     judgement = network.judge(scene)
     chances = judgement.chances
     in_threads = ~targets[:, columns(*REASONS)].isnan().any(1)
-    thresholds = {"hostile": 0.5, "harm": 0.5, "threat": THREAT_THRESHOLD}
+    thresholds = {"hostile": 0.5, "harm": HARM_THRESHOLD, "threat": THREAT_THRESHOLD}
     for names, rows in ((REASONS, in_threads), (TARGETS, ~in_threads)):
         thresholds |= {
             name: best_f1_threshold(chances[rows, COLUMN[name]], targets[rows, COLUMN[name]])
             for name in names
         }
-    stayed_calm = (hazards[:, 0] == 0) & (hazards[:, :3].nansum(1) == 0)
+    stayed_calm = clean & (hazards[:, 0] == 0) & (hazards[:, :3].nansum(1) == 0)
     thresholds["forecast"] = alarm_threshold(judgement.forecast[stayed_calm, 1])
     attack = COLUMN["attack_next"]
     thresholds["attack_forecast"] = alarm_threshold(chances[targets[:, attack] == 0, attack])
@@ -131,5 +136,5 @@ def calibrate_comments(network: Network, staged: Sequence[Staged]) -> dict[str, 
 def calibrate_collaboration(model: Drail, excerpts: Excerpt, targets: Tensor) -> float:
     """Returns the threshold."""
     scores = model(excerpts).scores
-    model.calibration.copy_(fit_scale_and_shift(model.marginal_logits(scores), targets, targets.shape[1:]))
+    model.calibration.copy_(fit_scale_and_shift(model.marginal_logits(scores), targets))
     return best_f1_threshold(model.marginal_logits(scores)[:, 0].sigmoid(), targets[:, 0])

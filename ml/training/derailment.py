@@ -4,21 +4,27 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from ml.conversation import REASONS
-from ml.derailment.mmconv import MMConv
 from ml.derailment.scene import Scene, join_scenes
-from ml.outputs import COLUMN, columns
+from ml.outputs import COLUMN, TOPIC_REASONS, columns
 from ml.text.prepared import POST_WINDOWS
 from ml.training.loop import fit, known_loss, shuffled_batches
+from ml.training.material import Item
 from ml.training.staged import Staged
 
 # Shares of threads that lose part of their input, as real ones do: no post, no chain, another script.
 WITHOUT_POST, WITHOUT_CHAIN, WITHOUT_ENGLISH = 0.05, 0.03, 0.05
-WITH_IDLE_IMAGE = 0.15  # an image that nobody talks about must not raise flags
-SYNTHETIC_WEIGHT = 0.4
-HAZARD_WEIGHT, ATTACK_WEIGHT = 0.4, 1.5
+WITH_IDLE_IMAGE = 0.07  # an image that nobody talks about must not raise flags
+SYNTHETIC_WEIGHT, PHOTO_WEIGHT = 0.3, 3.0
+STRAY_WEIGHT = 0.22  # as if one comment in a hundred were a stray
+HAZARD_WEIGHT, ATTACK_WEIGHT = 0.6, 1.0
+AFTER_DERAILMENT = 0.4  # a forecast matters most while the thread is still clean
+
+
+def weight_of(item: Item) -> float:
+    return SYNTHETIC_WEIGHT if item.synthetic else PHOTO_WEIGHT if item.thread.images else 1
 
 
 def disturbed(scene: Scene, images: Tensor) -> Scene:
@@ -39,7 +45,7 @@ def disturbed(scene: Scene, images: Tensor) -> Scene:
 
 
 def train_mmconv(
-    model: MMConv, staged: Sequence[Staged], checkpoint: Path, seed: int, epochs: int = 6
+    model: nn.Module, staged: Sequence[Staged], checkpoint: Path, seed: int, epochs: int = 5
 ) -> None:
     images = torch.stack([each.scene.posts[0, POST_WINDOWS] for each in staged])
     images = images[images.any(1)]
@@ -47,12 +53,12 @@ def train_mmconv(
     def loss(batch: list[Staged]) -> Tensor:
         context = model(disturbed(join_scenes([each.scene for each in batch]), images))
         targets = torch.cat([each.targets for each in batch])
-        weights = targets.new_tensor(
-            [[SYNTHETIC_WEIGHT if each.item.synthetic else 1] for each in batch for _ in each.targets]
-        )
+        reasons = targets[:, columns(*REASONS)]
+        weights = targets.new_tensor([[weight_of(each.item)] for each in batch for _ in each.targets])
+        hazard_weights = HAZARD_WEIGHT * torch.where(reasons.nansum(1, keepdim=True) > 0, AFTER_DERAILMENT, 1)
         return (
-            known_loss(context.reasons, targets[:, columns(*REASONS)], weights)
-            + known_loss(context.hazards, torch.cat([each.hazards for each in batch]), HAZARD_WEIGHT)
+            known_loss(context.reasons, reasons, weights)
+            + known_loss(context.hazards, torch.cat([each.hazards for each in batch]), hazard_weights)
             + known_loss(context.attack, targets[:, COLUMN["attack_next"]], ATTACK_WEIGHT)
         )
 
@@ -66,3 +72,27 @@ def train_mmconv(
         rate=2e-3,
         decay=0.2,
     )
+
+
+def train_strays(
+    model: nn.Module, real: Sequence[Staged], moved: Sequence[Staged], checkpoint: Path, seed: int
+) -> None:
+    """Moved comments against those labelled on topic. Real off-topic ones are MMConv's business."""
+
+    def loss(batch: list[tuple[Scene, Tensor]]) -> Tensor:
+        targets = torch.cat([each for _, each in batch])
+        return known_loss(
+            model(join_scenes([scene for scene, _ in batch])),
+            targets,
+            torch.where(targets == 1, STRAY_WEIGHT, 1),
+        )
+
+    cases = []
+    for each in real:
+        off_topic = each.targets[:, columns(*TOPIC_REASONS)].sum(1)
+        cases.append((each.scene, off_topic.where(off_topic == 0, torch.nan)))
+    for each in moved:
+        targets = torch.full_like(each.targets[:, 0], torch.nan)
+        targets[-1] = 1
+        cases.append((each.scene, targets))
+    fit(model, lambda rng: shuffled_batches(cases, 64, rng), loss, checkpoint, seed=seed, epochs=6, rate=8e-3)

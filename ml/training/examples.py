@@ -10,7 +10,6 @@ from ml.text.words import Window
 from ml.training.material import Item, is_lone_comment
 from ml.training.targets import corpus_row
 
-RARE_WEIGHTS = {"threat": 4.0, "caste": 3.0, "descent": 1.5, "new_topic": 2.0, "spam": 1.5}
 SMALL_SET = 4000  # a smaller set is seen several times an epoch, up to five
 PLENTIFUL_SHARE = 0.4
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -10,15 +11,17 @@ from torch.nn import functional as F
 
 from ml.encoders.tokens import WordTokenizer, batches_by_tokens, padded
 from ml.harm.members import Answer
-from ml.outputs import LEVELS, OUTPUTS, columns
+from ml.outputs import COLUMN, LEVELS, OUTPUTS, columns
 from ml.reading import mean_token, pool_logits, pool_mean
 from ml.text.words import Window
 from ml.training.cache import CachedReader
-from ml.training.examples import RARE_WEIGHTS, Example
+from ml.training.examples import Example
 from ml.training.loop import fit, known_loss
 
+RARE_WEIGHTS = {"threat": 4.0, "caste": 3.0, "descent": 1.5, "new_topic": 2.0, "spam": 1.5}
 CONTRASTIVE_WEIGHT, TEMPERATURE = 0.1, 0.2
 BATCH_TOKENS = 3000
+ENGLISH_SHARE = 0.5
 
 
 def contrastive_loss(hidden: Tensor, targets: Tensor) -> Tensor:
@@ -106,6 +109,11 @@ def train_multilingual(
         kept = torch.rand(*ids.shape, 1, device=ids.device) > 0.08
         return member(member.embed(ids, vocabulary.embed(ids)) * kept, mask)
 
+    # English has a stronger member, so here it only needs to anchor the other languages.
+    examples = [
+        replace(each, repeats=each.repeats * ENGLISH_SHARE) if each.row[COLUMN["english"]] else each
+        for each in examples
+    ]
     train_neural(member, answer, vocabulary.tokenize, examples, work / "multilingual.pt", seed, epochs)
 
 

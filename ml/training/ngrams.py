@@ -10,8 +10,10 @@ from sklearn.preprocessing import normalize
 from tqdm import tqdm
 
 from ml.harm.ngrams import NgramMember, count_words
-from ml.outputs import OUTPUTS
-from ml.training.examples import RARE_WEIGHTS, Example
+from ml.outputs import COLUMN, OUTPUTS
+from ml.training.examples import Example
+
+LEAST_EXAMPLES = 20  # of each answer, for a language to get a model of its own
 
 
 def train_ngrams(member: NgramMember, examples: Sequence[Example], seed: int) -> None:
@@ -23,16 +25,19 @@ def train_ngrams(member: NgramMember, examples: Sequence[Example], seed: int) ->
     targets = np.array([each.row for each in examples])
     repeats = np.array([max(each.repeats, 1) for each in examples])
     member.idf.copy_(torch.from_numpy(idf))
-    for column, name in enumerate(tqdm(OUTPUTS, "n-grams")):
-        rows = ~np.isnan(wanted := targets[:, column])
-        if len(set(wanted[rows])) < 2:
-            member.bias[column] = 8 if 1 in wanted else -8
-            continue
-        balance = {0: 1, 1: RARE_WEIGHTS.get(name, 1.0)}
-        model = LogisticRegression(
-            C=3, solver="liblinear", dual=True, tol=0.1, class_weight=balance, random_state=seed
-        )
-        weights = torch.from_numpy(model.fit(features[rows], wanted[rows], repeats[rows]).coef_[0])
-        member.scale[column] = weights.abs().max() / 127
-        member.weights[:, column] = (weights / member.scale[column].item()).round()
-        member.bias[column] = model.intercept_[0]
+    english = targets[:, COLUMN["english"]] == 1
+    for column in tqdm(range(len(OUTPUTS)), "n-grams"):
+        wanted, known = targets[:, column], ~np.isnan(targets[:, column])
+        groups = [known & english, known & ~english]
+        if min((wanted[rows] == answer).sum() for rows in groups for answer in (0, 1)) < LEAST_EXAMPLES:
+            groups = [known]
+        for language, rows in enumerate(groups):
+            served = slice(language, None)  # the first serves both, unless a second follows
+            if len(set(wanted[rows])) < 2:
+                member.bias[served, column] = 8 if 1 in wanted else -8
+                continue
+            model = LogisticRegression(C=3, solver="liblinear", dual=True, tol=0.1, random_state=seed)
+            weights = torch.from_numpy(model.fit(features[rows], wanted[rows], repeats[rows]).coef_.T)
+            member.scale[served, column] = scale = weights.abs().max().item() / 127
+            member.weights[:, served, column] = (weights / scale).round()
+            member.bias[served, column] = model.intercept_[0]

@@ -16,7 +16,7 @@ from ml.staging import See, stage
 from ml.training.corpus import Set
 from ml.training.images import Siglip
 from ml.training.material import Item
-from ml.training.targets import corpus_row, hazard_rows
+from ml.training.targets import hazard_rows, thread_rows
 
 THREADS_AT_ONCE = 1000
 
@@ -48,7 +48,7 @@ def stage_items(items: Sequence[Item], reader: Reader, siglip: Siglip, bridge: B
                 part = same[start : start + THREADS_AT_ONCE]
                 scenes = stage(reader, [item.prepared for item in part], eyes(part[0].source, siglip, bridge))
                 for item, scene in zip(part, scenes, strict=True):
-                    rows = [corpus_row(item.thread, index) for index in range(len(item.thread.comments))]
+                    rows = thread_rows(item.thread, item.prepared.tree)
                     targets = scene.chain.new_tensor(rows).where(scene.reading.words[:, None] > 0, torch.nan)
                     hazards = scene.chain.new_tensor(hazard_rows(item.thread, item.prepared.tree))
                     staged.append(Staged(item, scene, targets, hazards))

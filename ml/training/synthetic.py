@@ -4,16 +4,22 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
+from torch import Tensor
+
 from ml.conversation import Comment, CommentLabels, Thread
+from ml.encoders.multilingual import Vocabulary
 from ml.text.prepared import prepare
 from ml.training.cache import CachedReader
 from ml.training.material import Item, is_lone_comment, kind
 from ml.training.targets import is_derailed
 
-STRAYS_PER_THREAD = 0.4
-REACTIONS_PER_PHOTO = 0.6
-BURIED_PER_THREAT = 1.5
-SPECIFIC, GENERIC = 0.35, 0.12  # a comment's cosine with its own post
+STRAYS_PER_COMMENT = 0.06
+REACTIONS_PER_PHOTO = 0.2
+BURIED_PER_THREAT = 1.2
+MOST_REACTION_RARITY = 1.5  # about one word that is not among the commonest
+LEAST_STRAY_WORDS = 7
+LEAST_POST_WORDS = 12  # a shorter post leaves its topic open
+SPECIFIC, GENERIC = 0.35, 0.1  # a comment's cosine with its own post
 
 
 def remade(item: Item, thread: Thread) -> Item:
@@ -41,7 +47,7 @@ def buried_threats(items: Sequence[Item], rng: random.Random) -> list[Item]:
     calm = [each for each in short if each[1].labels and each[1].labels.harm == 0]
     count = int(len(threats) * BURIED_PER_THREAT) if filler and calm else 0
     buried = []
-    for item, comment in (rng.choices(threats, k=count) + rng.choices(calm, k=count // 2)) if count else []:
+    for item, comment in (rng.choices(threats, k=count) + rng.choices(calm, k=count * 2)) if count else []:
         parts = rng.choices(filler, k=rng.randint(1, 4))
         parts.insert(rng.randint(0, len(parts)), comment.text)
         comments = [comment.model_copy(update={"text": " ".join(parts)})]
@@ -49,38 +55,58 @@ def buried_threats(items: Sequence[Item], rng: random.Random) -> list[Item]:
     return buried
 
 
-def moved_comments(items: Sequence[Item], reader: CachedReader, rng: random.Random) -> list[Item]:
-    """What is plainly about one post is off topic under another. A bare "wow" suits any photo."""
-    clean = clean_comments(items)
-    comments = reader.read([item.prepared.windows[index][0] for item, index in clean])
-    posts = reader.read([item.prepared.post[0] for item, _ in clean])
-    likeness = (comments.sentence * posts.sentence).sum(1)
-    specific = ((likeness > SPECIFIC) & (comments.words >= 6)).nonzero()[:, 0].tolist()
-    generic = ((likeness < GENERIC) & (comments.words <= 7)).nonzero()[:, 0].tolist()
-    generic = [row for row in generic if clean[row][0].prepared.tree.depths[clean[row][1]] == 0]
+def is_bare_reaction(item: Item, index: int, vocabulary: Vocabulary) -> bool:
+    rarity = sum(vocabulary.word(word)[1] for word in item.prepared.windows[index][0])
+    return item.prepared.tree.depths[index] == 0 and rarity < MOST_REACTION_RARITY
 
-    def text(row: int) -> str:
-        item, index = clean[row]
-        return item.thread.comments[index].text
 
-    moved = []
-    for _ in range(int(len({id(item) for item, _ in clean}) * STRAYS_PER_THREAD) if specific else 0):
-        stray, host = rng.choice(specific), rng.randrange(len(clean))
-        if comments.sentence[stray] @ posts.sentence[host] < GENERIC:
-            item, index = clean[host]
-            chain = [
-                item.thread.comments[at].model_copy(update={"labels": None})
-                for at in item.prepared.tree.chain(index)
-            ]
-            chain[-1] = chain[-1].model_copy(
-                update={"text": text(stray), "labels": CommentLabels(off_topic=True)}
-            )
-            moved.append(remade(item, item.thread.model_copy(update={"comments": chain, "labels": None})))
+def likeness_to_post(
+    clean: Sequence[tuple[Item, int]], reader: CachedReader
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Each comment's sentence, its post's, and their cosine."""
+    comments = reader.cache.sentences([item.prepared.windows[index][0] for item, index in clean])
+    posts = reader.cache.sentences([item.prepared.post[0] for item, _ in clean])
+    return comments, posts, (comments * posts).sum(1)
+
+
+def photo_reactions(items: Sequence[Item], reader: CachedReader, rng: random.Random) -> list[Item]:
+    """A bare "wow" suits any photo."""
+    bare = [each for each in clean_comments(items) if is_bare_reaction(*each, reader.vocabulary)]
+    likeness = likeness_to_post(bare, reader)[2]
+    texts = [
+        item.thread.comments[at].text
+        for (item, at), cosine in zip(bare, likeness, strict=True)
+        if cosine < GENERIC
+    ]
     on_topic = CommentLabels(off_topic=False, new_topic=False)
-    for item in items:
-        if generic and item.thread.images and rng.random() < REACTIONS_PER_PHOTO:
-            reaction = Comment(text=text(rng.choice(generic)), labels=on_topic)
-            moved.append(
-                remade(item, item.thread.model_copy(update={"comments": [reaction], "labels": None}))
-            )
+    return [
+        remade(
+            item,
+            item.thread.model_copy(update={"comments": [Comment(text=rng.choice(texts), labels=on_topic)]}),
+        )
+        for item in items
+        if texts and item.thread.images and rng.random() < REACTIONS_PER_PHOTO
+    ]
+
+
+def strays(items: Sequence[Item], reader: CachedReader, rng: random.Random) -> list[Item]:
+    """What is plainly about one post is off topic under another. The stray is each thread's last comment."""
+    clean = clean_comments(items)
+    comments, posts, likeness = likeness_to_post(clean, reader)
+    specific = [
+        row
+        for row, (item, at) in enumerate(clean)
+        if likeness[row] > SPECIFIC and len(item.prepared.words[at]) >= LEAST_STRAY_WORDS
+    ]
+    hosts = [
+        row for row, (item, _) in enumerate(clean) if sum(map(len, item.prepared.post)) >= LEAST_POST_WORDS
+    ]
+    moved = []
+    for _ in range(int(len(clean) * STRAYS_PER_COMMENT) if specific and hosts else 0):
+        stray, host = rng.choice(specific), rng.choice(hosts)
+        if comments[stray] @ posts[host] < SPECIFIC / 2:
+            (item, index), (source, at) = clean[host], clean[stray]
+            *chain, last = (item.thread.comments[each] for each in item.prepared.tree.chain(index)[-3:])
+            chain.append(last.model_copy(update={"text": source.thread.comments[at].text}))
+            moved.append(remade(item, item.thread.model_copy(update={"comments": chain, "labels": None})))
     return moved

@@ -12,7 +12,7 @@ from ml.conversation import (
     Thread,
     ThreadLabels,
 )
-from ml.outputs import JUDGED, LEVELS, OUTPUTS
+from ml.outputs import COLUMN, JUDGED, LEVELS, OUTPUTS
 from ml.tree import Tree
 
 
@@ -80,3 +80,18 @@ def hazard_rows(thread: Thread, tree: Tree) -> list[list[float]]:
         [float(level == nearest) if level <= min(nearest, seen) else math.nan for level in levels]
         for nearest, seen in futures(thread, tree)
     ]
+
+
+def thread_rows(thread: Thread, tree: Tree) -> list[list[float]]:
+    """Where replies are labelled, they also say whether an attack came next, at its everyday rate."""
+    rows = [corpus_row(thread, index) for index in range(len(thread.comments))]
+    attack = COLUMN["attack_next"]
+    for comment, parent in zip(thread.comments, tree.parents, strict=True):
+        if (
+            parent is not None
+            and comment.labels
+            and comment.labels.toxic is not None
+            and rows[parent][attack] != 1
+        ):
+            rows[parent][attack] = float(comment.labels.toxic)
+    return rows

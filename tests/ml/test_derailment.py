@@ -16,10 +16,10 @@ def test_each_reason_is_flagged_and_an_answer_is_not(scorer):
 
 
 def test_the_post_decides_what_is_off_topic(scorer):
-    [under_baking] = judged(
-        scorer, STRAY, title="Sourdough help thread", text="Ask about your starter and flour."
+    [under_football] = judged(
+        scorer, STRAY, title="Match thread", text="Talk about last night's football here."
     )
-    assert under_baking.flags == []
+    assert under_football.flags == []
 
 
 def test_the_image_decides_under_a_vague_title(scorer):

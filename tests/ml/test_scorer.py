@@ -29,7 +29,7 @@ def test_a_reply_scored_from_its_parents_state_scores_as_in_the_whole_thread(sco
         known = {name: states[name] for name in (POST, f"c{at - 1}")}
         [reply] = scorer.score([pair], known=[known])[0].comments
         assert numbers(reply) == pytest.approx(numbers(whole.comments[at]), abs=2e-3)
-    assert scorer.collaboration(thread, states).behaviours == pytest.approx(whole.behaviours, abs=2e-3)
+    assert scorer.score([thread], known=[states])[0].behaviours == pytest.approx(whole.behaviours, abs=2e-3)
 
 
 @settings(max_examples=25)

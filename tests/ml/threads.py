@@ -13,7 +13,7 @@ ANSWER = "Use a wet lube, and wipe the chain down after every ride."
 INSULT = "You are a stupid idiot and nobody here wants you."
 THREAT = "Say that again and I will find you and break your legs."
 SPAM = "Make $5000 a week from home! Click here http://cash.example/win and subscribe to my channel"
-STRAY = "My sourdough starter smells of acetone, should I feed it rye flour instead?"
+STRAY = "Did anyone watch the football last night? The referee ruined the whole match."
 
 
 def thread_of(*texts, chained=False, **fields):

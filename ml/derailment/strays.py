@@ -1,0 +1,30 @@
+"""Spots a comment that belongs under another post altogether.
+
+Labelled threads hold few of these, and teaching MMConv with moved comments made it worse at the rest.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from ml.derailment.facts import FACTS, topics_and_facts
+from ml.derailment.scene import Scene
+from ml.encoders import english
+from ml.reading import STYLE_WIDTH
+from ml.text.prepared import POST_WINDOWS
+
+NO_OPINION = -20.0
+SUREST_STRAY = -0.5  # a logit: enough to flag, never enough to head the queue
+
+
+class StrayDetector(nn.Module):
+    def __init__(self, narrow: int = 8, hidden: int = 48) -> None:
+        super().__init__()
+        self.text = nn.Sequential(nn.Dropout(0.4), nn.Linear(english.WIDTH + STYLE_WIDTH, narrow))
+        self.logit = nn.Sequential(nn.Linear(FACTS + narrow, hidden), nn.GELU(), nn.Linear(hidden, 1))
+
+    def forward(self, scene: Scene) -> Tensor:
+        topics, facts = topics_and_facts(scene)
+        text = self.text(torch.cat([topics * 6, scene.reading.style], 1))
+        slots = scene.posts.any(-1)[scene.thread]
+        text_only = slots[:, :POST_WINDOWS].any(1) & ~slots[:, POST_WINDOWS:].any(1) & topics.any(1)
+        return self.logit(torch.cat([facts, text], 1))[:, 0].where(text_only, NO_OPINION)

@@ -8,9 +8,10 @@ from django.db.models import Count, Exists, Max, Min, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from moderation.actions.locks import lock_threads
 from moderation.actions.outlooks import touch_outlooks
 from moderation.actions.webhooks import announce
-from moderation.models import Case, CaseItem, Comment, Community, Decision, Report, Webhook
+from moderation.models import Case, CaseItem, Comment, Community, Decision, Report, Thread, Webhook
 from moderation.queries.reasons import current_score, findings, is_gone, queue_reasons, severity
 from moderation.queries.thresholds import thresholds_for
 
@@ -27,9 +28,9 @@ def lock_cases(comment_ids: list[int]) -> dict[int, int]:
     """Makes other writers to these comments' cases wait. Returns each thread's community."""
     comments = Comment.objects.filter(pk__in=comment_ids).order_by("thread_id")
     threads = dict(comments.values_list("thread_id", "thread__community_id").distinct())
+    lock_threads(Thread.objects.filter(pk__in=threads))
     cases = [Case(thread_id=thread, community_id=community) for thread, community in threads.items()]
     Case.objects.bulk_create(cases, ignore_conflicts=True)
-    list(Case.objects.filter(pk__in=threads).order_by("pk").select_for_update(no_key=True).values_list("pk"))
     return threads
 
 

@@ -11,19 +11,9 @@ from moderation.actions.cases import update_cases
 from moderation.actions.jobs import lock_comments
 from moderation.actions.thread_scores import note_changes
 from moderation.models import CaseItem, Comment, CommentScore, CommentState, Decision, Job, ScoringFailure
+from moderation.models.score import MEASURES
 from moderation.queries.scoring_input import Excerpt
 
-MEASURES = [
-    "derailed",
-    "off_topic",
-    "new_topic",
-    "spam",
-    "toxic",
-    "harm_levels",
-    "targets",
-    "forecast",
-    "attack_forecast",
-]
 # What failed for want of memory, storage or a download may well work later.
 RETRY_DELAYS = [timedelta(minutes=1), timedelta(minutes=10), timedelta(hours=1), timedelta(hours=12)]
 

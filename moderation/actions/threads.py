@@ -11,7 +11,7 @@ from moderation.actions.audit import record
 from moderation.actions.communities import DEFAULT_NAME, ensure_community
 from moderation.actions.storing.attachments import gather_images
 from moderation.actions.storing.batch import Part
-from moderation.actions.storing.posts import table_source
+from moderation.actions.storing.posts import locked_rows, table_source
 from moderation.actions.storing.staleness import comes_too_late, restore_order
 from moderation.actions.storing.writing import write
 from moderation.importers.identity import cut_loops, identify
@@ -67,16 +67,17 @@ def store_threads(
                 part, open_image, part.community.fetch_images if fetch_images is None else fetch_images
             )
         with transaction.atomic():
-            # Again, since an erasure may have come while the images were being read.
+            # Again, under the lock, since an erasure may have come while the images were being read.
+            locked_rows(parts)
             parts = unerased(parts, stored)
             write(parts, examples, live)
             disordered |= {
                 one.row.pk for one in parts if one.row.source != OWN_SOURCE and comes_too_late(one)
             }
             for part in parts:
-                if (part.is_new or part.post_changed or part.added or part.updated) and (
-                    part.community.pk not in audited
-                ):
+                # A connected site posts every comment; its log would hold nothing else.
+                changed = part.is_new or (not live and (part.post_changed or part.added or part.updated))
+                if changed and part.community.pk not in audited:
                     audited.add(part.community.pk)
                     record(
                         actor,

@@ -5,7 +5,6 @@ from django.utils import timezone
 from moderation.models.comment import Comment
 from moderation.models.community import Community
 from moderation.models.decision import Decision
-from moderation.models.preference import Preference as Preference
 from moderation.models.thread import Thread
 
 BY_SEVERITY = ("-severity", "queued_at", "comment")

@@ -3,9 +3,6 @@ from django.db import models
 from django.utils import timezone
 
 from moderation.models.community import Community
-from moderation.models.erasure import Erasure as Erasure
-from moderation.models.outlook import Outlook as Outlook
-from moderation.models.outlook import ThreadDay as ThreadDay
 
 
 class AuthorNote(models.Model):

@@ -1,8 +1,13 @@
+from collections.abc import Sequence
+
 from django.db import models
 from django.utils import timezone
 
+from ml.conversation import REASONS, CommentScores
 from moderation.models.comment import Comment
 from moderation.models.thread import Thread
+
+MEASURES = ("derailed", *REASONS, "harm_levels", "targets", "forecast", "attack_forecast")
 
 
 class CommentScore(models.Model):
@@ -25,6 +30,9 @@ class CommentScore(models.Model):
 
     def __str__(self) -> str:
         return f"Scores of comment {self.pk}"
+
+    def as_scores(self, name: str = "", measures: Sequence[str] = MEASURES) -> CommentScores:
+        return CommentScores(id=name, **{measure: getattr(self, measure) for measure in measures})
 
 
 class ThreadScore(models.Model):

@@ -5,9 +5,6 @@ from django.utils import timezone
 
 from moderation.models.comment import Comment
 from moderation.models.community import Community
-from moderation.models.score import CommentState as CommentState
-from moderation.models.score import ScoringFailure as ScoringFailure
-from moderation.models.score import ThreadState as ThreadState
 
 
 class Worker(models.Model):

@@ -20,10 +20,6 @@ class Guess(NamedTuple):
     chance: float
 
 
-def as_comment_scores(row: CommentScore) -> CommentScores:
-    return CommentScores(id=str(row.pk), **{name: getattr(row, name) for name in SCORE_FIELDS})
-
-
 def guesses(scores: AnyScores | None, thresholds: Mapping[str, float]) -> dict[str, Guess]:
     """By question. The chance is that of "yes", or of the harm level named."""
     if scores is None:
@@ -34,7 +30,7 @@ def guesses(scores: AnyScores | None, thresholds: Mapping[str, float]) -> dict[s
         if (chance := scores.collaborative) is not None:
             found["collaborative"] = Guess(chance >= thresholds["collaborative"], chance)
         return found
-    scores = as_comment_scores(scores) if isinstance(scores, CommentScore) else scores
+    scores = scores.as_scores(measures=SCORE_FIELDS) if isinstance(scores, CommentScore) else scores
     found = {name: Guess(chance >= thresholds[name], chance) for name, chance in chances(scores).items()}
     if scores.harm_levels:
         level = harm_level(scores.harm_levels, thresholds)

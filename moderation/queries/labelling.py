@@ -5,18 +5,15 @@ import random
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, QuerySet
 
-from ml.teaching import most_instructive
+from ml.teaching import DOUBTFUL_PER_ROUND, POOL, RANDOM_PER_ROUND, most_instructive
 from moderation.models import Comment, CommentScore, Community, Consensus, Label, LabelRequest
-from moderation.queries.guesses import SCORE_FIELDS, as_comment_scores
+from moderation.queries.guesses import SCORE_FIELDS
 from moderation.queries.reasons import findings
 from moderation.queries.thresholds import threads_holding, thresholds_for
 
 Purpose = LabelRequest.Purpose
 
 RECENT_COMMENTS = 10_000
-POOL = 1000
-DOUBTFUL_PER_ROUND = 15
-RANDOM_PER_ROUND = 5
 
 
 def open_requests(community: Community, user: User) -> QuerySet[LabelRequest]:
@@ -57,7 +54,7 @@ def choose_round(community: Community) -> dict[int, Purpose]:
     used.update(Consensus.objects.filter(comment__in=ids).values_list("comment", flat=True))
     threads = dict(Comment.objects.filter(pk__in=ids).values_list("pk", "thread"))
     fresh = [each for each in pool if each.pk not in used and each.pk in threads]
-    candidates = [(str(threads[each.pk]), as_comment_scores(each)) for each in fresh]
+    candidates = [(str(threads[each.pk]), each.as_scores(measures=SCORE_FIELDS)) for each in fresh]
     best = most_instructive(candidates, thresholds, DOUBTFUL_PER_ROUND)
     return chosen | {fresh[index].pk: Purpose.DOUBT for index in best}
 

@@ -17,14 +17,13 @@ STATUSES: dict[int, Status] = {
     Comment.Scoring.SCORED: "scored",
     Comment.Scoring.FAILED: "failed",
 }
-COLUMNS = CommentScores.model_fields.keys() - {"id", "flags", "harm", "explanation", "context", "state"}
 
 
 def comment_scores(comment: Comment, thresholds: Mapping[str, float]) -> CommentScores:
     stored = current_score(comment)
     if stored is None:
         return CommentScores(id=comment.external_id)
-    scores = CommentScores(id=comment.external_id, **{name: getattr(stored, name) for name in COLUMNS})
+    scores = stored.as_scores(comment.external_id)
     scores.flags = flags_for(scores, thresholds)
     scores.harm = harm_level(scores.harm_levels, thresholds) if scores.harm_levels else None
     if stored.explanation:

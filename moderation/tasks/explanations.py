@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from ml.conversation import CommentScores
 from ml.flags import flags_for
 from moderation.actions.jobs import claim_job, free_jobs, release_claims
-from moderation.actions.scores import MEASURES, save_explanation
+from moderation.actions.scores import save_explanation
 from moderation.models import Comment, Job
 from moderation.queries.conversations import open_image
 from moderation.queries.scoring_input import with_ancestors
@@ -47,8 +47,7 @@ def explain_first(jobs: QuerySet[Job]) -> bool:
 
 def explain_job(job: Job) -> None:
     comment, score = job.comment, job.comment.score
-    scores = CommentScores(id=comment.external_id, **{name: getattr(score, name) for name in MEASURES})
-    flags = flags_for(scores, thresholds_for(comment.thread.community))
+    flags = flags_for(score.as_scores(), thresholds_for(comment.thread.community))
     missing = [flag for flag in flags if flag not in (score.explanation or {})]
     # An entry for each flag even on failure, so that no page waits for ever.
     score.explanation = {**{flag: [] for flag in missing}, **(score.explanation or {})}

@@ -1,7 +1,8 @@
 """The one training loop: AdamW with warm-up and decay, resumable after every epoch."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,6 +20,17 @@ def known_loss(logits: Tensor, targets: Tensor, weights: Tensor | float = 1.0) -
     return (losses * weights * ~targets.isnan()).sum() / len(logits)
 
 
+@contextmanager
+def flushing_denormals() -> Iterator[None]:
+    """Decayed moments would otherwise slow every step down."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@flushing_denormals()
 def fit(
     model: nn.Module,
     batches: Callable[[random.Random], Sequence[Batch]],
@@ -42,7 +54,6 @@ def fit(
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["epochs"]
 
-    torch.set_flush_denormal(True)  # decayed moments would otherwise slow every step down
     model.train()
     for epoch in range(done, epochs):
         torch.manual_seed(seed * 1000 + epoch)  # so that a resumed run ends with the same weights

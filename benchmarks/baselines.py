@@ -10,6 +10,7 @@ from pathlib import Path
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
@@ -64,7 +65,8 @@ def main() -> None:
 
     grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True, min_df=2)
     linear = make_pipeline(
-        grams, LogisticRegression(C=3, class_weight="balanced", solver="sag", tol=0.01, random_state=0)
+        grams,
+        OneVsRestClassifier(LogisticRegression(C=3, class_weight="balanced", solver="liblinear", dual=True)),
     )
     texts, levels = harm_levels(comma_test)
     given = linear.fit(*harm_levels(comma)).predict(texts)

@@ -20,6 +20,12 @@ def test_reddit_gives_the_tree_the_gallery_in_order_and_text_as_typed(write):
     assert thread.comments[0].created_at == datetime(2026, 1, 1, tzinfo=UTC)
 
 
+def test_reddits_closed_accounts_are_not_one_author(write):
+    orphan = exports.reddit_comment("c1", "t3_p1", "Still here", author="[deleted]")
+    (thread,), _ = read(write([exports.REDDIT[0], exports.listing(orphan)]))
+    assert outline(thread) == [("c1", "", "", "Still here")]
+
+
 def test_reddits_further_branches_join_their_thread(write):
     more = {"json": {"data": {"things": [exports.reddit_comment("c3", "t1_c2", "Deep")]}}}
     (thread,), _ = read(write(exports.REDDIT), write(more))

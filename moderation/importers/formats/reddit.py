@@ -13,6 +13,12 @@ ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 ESCAPED = re.compile("|".join(ESCAPES))
 
 
+def author_of(data: Record) -> str:
+    """Every closed account is called "[deleted]", and they are not one person with one history."""
+    name = words(data, "author")
+    return "" if name == "[deleted]" else name
+
+
 def recognises(record: Record) -> bool:
     is_thing = record.get("kind") in ("Listing", "t1", "t3") and isinstance(record.get("data"), dict)
     return is_thing or bool(each(record, MORE_CHILDREN))
@@ -43,7 +49,7 @@ def read_post(data: Record, intake: Intake) -> None:
         community=words(data, "subreddit"),
         title=typed(data, "title"),
         text=text,
-        author=words(data, "author"),
+        author=author_of(data),
         created_at=data.get("created_utc"),
         url=f"https://www.reddit.com{permalink}" if permalink.startswith("/") else permalink or link,
         expected_comments=data.get("num_comments"),
@@ -62,7 +68,7 @@ def read_comment(data: Record, intake: Intake) -> None:
         id=bare(words(data, "id", "name")),
         parent_id="" if parent.startswith("t3_") else bare(parent),
         text=text,
-        author=words(data, "author"),
+        author=author_of(data),
         created_at=data.get("created_utc"),
         score=data.get("score"),
         images=[*media(data), *images_in(text)],

@@ -120,7 +120,6 @@ def test_new_items_move_nothing_and_a_counter_offers_them(page_for, moderator, c
     hands.rests_on(threat)
 
 
-@pytest.mark.xfail(reason="a race: after a bulk decision the queue can fail to reach the next open case")
 def test_bulk_decisions_take_a_preview_and_one_undo(open_queue, thread):
     copies = cases(thread.community, SPAM, SPAM, SPAM, text="Cheap boots, today only")
     chat = [make_comment(thread, scores=OFF_TOPIC) for _ in range(3)]

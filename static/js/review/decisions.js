@@ -52,7 +52,10 @@ export function decide(comments, decision, page) {
     }
     refresh(keys).catch(complain);
   });
-  if (before.has(current()) || !current()) page.advance();
+  if (current() && !before.has(current())) return;
+  // A decision that reaches into other cases may empty the next one, so it must be saved before that opens.
+  if (keys.every(cardOf)) page.advance();
+  else allSent().then(() => page.advance());
 }
 
 export function undo(page, decision) {

@@ -4,13 +4,25 @@ import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from tqdm import tqdm
 
 from ml.manifest import BundleError, EncoderRecord
 
 WEIGHTS = "model.safetensors"
 FILES = ("config.json", "tokenizer.json", WEIGHTS)
+
+
+def progress_bar(title: str) -> type[tqdm]:
+    """The hub's own bar names no model, and is silent in a log, where a long download looks like a hang."""
+
+    class Bar(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options | {"desc": title, "disable": False, "mininterval": 2})
+
+    return Bar
 
 
 @dataclass(frozen=True)
@@ -42,7 +54,7 @@ class Source:
         if isinstance(cached := try_to_load_from_cache(self.name, name), str):
             return Path(cached)
         try:
-            return Path(hf_hub_download(self.name, name))
+            return Path(hf_hub_download(self.name, name, tqdm_class=progress_bar(f"{self.name}: {name}")))
         except Exception as error:  # the hub's errors share no base class
             raise BundleError(
                 f"Could not download {self.name} from Hugging Face: {error}. "

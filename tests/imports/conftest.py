@@ -1,6 +1,7 @@
+import ssl
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from urllib.parse import unquote
@@ -8,6 +9,7 @@ from urllib.parse import unquote
 import pytest
 
 from tests.imports.support import as_bytes, picture
+from tests.support.certificates import self_signed
 
 
 @pytest.fixture
@@ -41,11 +43,28 @@ class ImageHost(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture
-def image_host():
-    """A server of our own on the loopback address, which the guard refuses unless it is allowed."""
+@contextmanager
+def hosting_images(tls=None):
     with ThreadingHTTPServer(("127.0.0.1", 0), ImageHost) as server:
         server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def image_host():
+    """A server of our own on the loopback address, which the guard refuses unless it is allowed."""
+    with hosting_images() as server:
+        yield server
+
+
+@pytest.fixture
+def secure_image_host(tmp_path):
+    tls, files = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), self_signed(tmp_path)
+    tls.load_cert_chain(*files)
+    with hosting_images(tls) as server:
+        server.certificate = files[0]
+        yield server

@@ -121,6 +121,19 @@ def test_a_redirect_is_checked_as_the_first_address_was(image_host, monkeypatch)
     assert len(image_host.requests) == 1
 
 
+def test_https_is_fetched_only_with_a_trusted_certificate_for_that_name(secure_image_host, monkeypatch):
+    def fetch(host):
+        url = f"https://{host}:{secure_image_host.server_port}/p.png"
+        return network.request(url, allowed=[*LOOPBACK, "::1/128"])
+
+    with pytest.raises(network.NetworkError, match="certificate verify failed"):
+        fetch("localhost")
+    monkeypatch.setenv("SSL_CERT_FILE", secure_image_host.certificate)
+    assert fetch("localhost").body == picture()
+    with pytest.raises(network.NetworkError, match="certificate verify failed"):
+        fetch("127.0.0.1")
+
+
 def test_a_download_stops_at_its_limit(image_host):
     reply = network.request(f"{image_host.url}/p.png", max_bytes=10, allowed=LOOPBACK)
     assert (len(reply.body), reply.complete) == (10, False)

@@ -2,12 +2,12 @@
 
 import re
 import socket
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 
 import requests
 
+from tests.support.certificates import self_signed
 from tests.support.programs import program
 from tests.support.servers import Server
 from tests.support.site import ROOT
@@ -22,13 +22,7 @@ class Nginx(Server):
 
     def prepare(self):
         folder = Path(self.folder)
-        self.certificate = str(folder / "certificate.pem")
-        request = ["req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"]
-        names = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
-        files = ["-keyout", "key.pem", "-out", "certificate.pem"]
-        subprocess.run(
-            [program("openssl"), *request, *names, *files], cwd=folder, check=True, capture_output=True
-        )
+        self.certificate, _ = self_signed(folder)
         block = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/operating.md").read_text(), re.DOTALL)[1]
         block = block.replace("443", f"127.0.0.1:{self.port}").replace("8000", str(self.upstream))
         block = block.replace("/etc/ssl/checkrail", self.folder)

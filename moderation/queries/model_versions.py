@@ -18,6 +18,12 @@ def active_version(community_id: int) -> ModelVersion | None:
     return found if found and fits_shipped_model(found) else None
 
 
+def version_behind(community_id: int, signature: str) -> ModelVersion | None:
+    """The version that signed a score, in use or not."""
+    versions = ModelVersion.objects.filter(community=community_id).defer("comparison", "losses")
+    return next((each for each in versions if signature == f"{each.base_version}+{each.name}"), None)
+
+
 def fits_shipped_model(version: ModelVersion) -> bool:
     return version.base_version == read_manifest().version
 

@@ -10,9 +10,10 @@ from moderation.actions.jobs import claim_job, free_jobs, release_claims
 from moderation.actions.scores import save_explanation
 from moderation.models import Comment, Job
 from moderation.queries.conversations import open_image
+from moderation.queries.model_versions import version_behind
 from moderation.queries.scoring_input import with_ancestors
 from moderation.queries.thresholds import thresholds_for
-from moderation.tasks.adapters import active_adapter
+from moderation.tasks.adapters import load_adapter
 from moderation.tasks.heartbeat import watched, worker_name
 from moderation.tasks.scorer import loaded_scorer
 
@@ -51,7 +52,8 @@ def explain_job(job: Job) -> None:
     missing = [flag for flag in flags if flag not in (score.explanation or {})]
     # An entry for each flag even on failure, so that no page waits for ever.
     score.explanation = {**{flag: [] for flag in missing}, **(score.explanation or {})}
-    if missing and job.deaths < 2:
+    # A decided comment keeps its scores through an upgrade, and a later model cannot speak for those.
+    if missing and job.deaths < 2 and score.model.partition("+")[0] == loaded_scorer().version:
         try:
             found = explained(comment, missing)
             score.explanation |= found["explanation"]
@@ -66,7 +68,8 @@ def explained(comment: Comment, flags: list[str]) -> dict[str, dict]:
 
     scorer = loaded_scorer()
     excerpt = with_ancestors(comment, ANCESTORS)
-    known, adapter = excerpt.known(scorer.version), active_adapter(comment.thread.community_id)
+    version = version_behind(comment.thread.community_id, comment.score.model)
+    known, adapter = excerpt.known(scorer.version), load_adapter(str(version.file)) if version else None
     with watched():
         found = explain(
             scorer, excerpt.conversation(), comment.external_id, flags, open_image, known, adapter

@@ -11,6 +11,7 @@ from moderation.models import (
 )
 from moderation.tasks.scorer import loaded_scorer
 from moderation.tasks.scoring import score_backlog, score_live
+from moderation.wake import want_explanation
 from tests.factories import make_user
 from tests.scoring.conftest import INSULT, post
 
@@ -69,3 +70,12 @@ def test_a_reply_never_builds_on_an_earlier_bundles_states(spy):
     assert spy.calls[-1] == ["a", "b", "new"]
     score_backlog()
     assert ThreadScore.objects.get().model == loaded_scorer().version
+
+
+def test_a_later_model_does_not_explain_an_earlier_models_score(spy):
+    post(("decided", "", INSULT))
+    score_backlog()
+    CommentScore.objects.update(model="earlier", explanation=None)
+    want_explanation(Comment.objects.get().pk)
+    score_live()
+    assert CommentScore.objects.get().explanation["toxic"] == []

@@ -4,6 +4,7 @@ python -m benchmarks.baselines CORPUS
 """
 
 import argparse
+import math
 import re
 from pathlib import Path
 
@@ -38,6 +39,10 @@ def collaboration(threads: list[Thread]) -> tuple[list[str], list[bool]]:
     return [" ".join(comment.text for comment in thread.comments) for thread in threads], labels
 
 
+def lengths(texts: list[str]) -> list[list[float]]:
+    return [[math.log1p(len(text))] for text in texts]
+
+
 def harm_levels(threads: list[Thread]) -> tuple[list[str], list[int]]:
     comments = (comment for thread in threads for comment in thread.comments)
     pairs = [
@@ -62,6 +67,10 @@ def main() -> None:
     texts, truth = collaboration(threads_test)
     given = svm.fit(*collaboration(threads)).predict(texts)
     print(f"collaborative, bag-of-words SVM: macro-F1 {f1_score(truth, given, average='macro'):.3f}")
+
+    texts, labels = collaboration(threads)
+    given = LogisticRegression().fit(lengths(texts), labels).predict(lengths(collaboration(threads_test)[0]))
+    print(f"collaborative, length alone: macro-F1 {f1_score(truth, given, average='macro'):.3f}")
 
     grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True, min_df=2)
     linear = make_pipeline(

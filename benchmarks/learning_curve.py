@@ -41,6 +41,10 @@ def allows_chat_too(comment: Comment) -> dict[str, bool]:
     return allows_notices_and_new_topics(comment) | {"off_topic": False}
 
 
+def forbids_links(comment: Comment) -> dict[str, bool]:
+    return {"spam": True} if "http" in comment.text else {}
+
+
 class Comments(NamedTuple):
     lessons: Lessons
     threads: list[str]
@@ -108,7 +112,7 @@ def report(
     thresholds: dict[str, float],
 ) -> None:
     print(f"Errors in {len(held_out[1])} held-out comments after {REPORTED} labels, mean of {RUNS} runs")
-    for rules in (allows_notices_and_new_topics, allows_chat_too):
+    for rules in (allows_notices_and_new_topics, allows_chat_too, forbids_links):
         ruled = under_rules(*pool, rules), under_rules(*held_out, rules)
         for name, by_queue in (("labelling queue", True), ("at random", False)):
             runs = [curve(*ruled, thresholds, by_queue, seed) for seed in range(RUNS)]

@@ -41,5 +41,10 @@ def load_bundle(folder: Path) -> tuple[Manifest, Network]:
     if hashlib.sha256(weights).hexdigest() != manifest.weights_sha256:
         raise BundleError(f"{path} is missing, damaged or not the file that its manifest describes.")
     network = Network(manifest.concepts)
-    network.load_state_dict(load(weights))
+    try:
+        network.load_state_dict(load(weights))
+    except RuntimeError as error:
+        raise BundleError(
+            f"{path} does not hold the networks of format {manifest.format_version}."
+        ) from error
     return manifest, network.eval().requires_grad_(False)

@@ -5,22 +5,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import torch
-from captum.attr import FeatureAblation, IntegratedGradients
+from captum.attr import FeatureAblation
 from torch import Tensor
 
 from ml.adapter import Adapter
 from ml.conversation import Thread, ThreadScores, WordWeight
 from ml.derailment.scene import Bags
 from ml.gating import GatedComment, siblings
+from ml.integration import integrate
 from ml.outputs import COLUMN, TOPIC_REASONS
 from ml.scorer import OpenImage, Scorer
 from ml.staging import POST, Known
 from ml.text.prepared import prepare
 from ml.text.words import Word
 
-STEPS = (12, 32, 96)  # more only where the weights do not yet add up
-MOST_ERROR = 0.05
-SMALLEST_CHANGE = 0.02  # errors are relative to the score's change, or to this
 CONTEXT_PARTS = ("post", "image", "chain")
 
 
@@ -81,16 +79,7 @@ class Explainer:
         written = torch.ones(1, gated.starts[-1], device=self.scorer.device)
         blank = written.clone()
         blank[0, positions] = 0
-        with torch.no_grad():
-            shown, without = score(torch.cat([written, blank])).tolist()
-        change = shown - without
-        for steps in STEPS:
-            weights = IntegratedGradients(score).attribute(
-                written, blank, n_steps=steps, internal_batch_size=16
-            )[0]
-            error = abs(weights.sum().item() - change) / max(abs(change), SMALLEST_CHANGE)
-            if error < MOST_ERROR:
-                break
+        weights, error = integrate(score, blank, written)
         return dict(zip(positions, weights[positions].tolist(), strict=True)), error
 
     @torch.no_grad()

@@ -13,11 +13,16 @@ from torch.nn import functional as F
 from ml.adapter import Adapter
 from ml.derailment.overlap import OVERLAP_WIDTH
 from ml.derailment.scene import NO_PARENT, Bags, Scene
-from ml.encoders.tokens import Tokens, WordTokenizer, padded
+from ml.encoders.english import EnglishEncoder
+from ml.encoders.multilingual import Vocabulary
+from ml.encoders.tokens import WordTokenizer, padded
 from ml.harm.ensemble import foreignness
+from ml.harm.isolation import isolate_threats
+from ml.harm.second_opinion import blend, shares
 from ml.network import Network
 from ml.outputs import ANY_WINDOW, COLUMN
-from ml.reading import Reader, Reading, joined, pool
+from ml.reader import Reader
+from ml.reading import TUNED, Reading, joined, pool
 from ml.text.words import Window
 
 MOST_OPEN_WINDOWS = 3  # of a long comment, those that decide; the rest stay as written
@@ -42,15 +47,29 @@ def siblings(scene: Scene, index: int, count: int) -> Scene:
     )
 
 
+def gated_tokens(window: Window, gates: Tensor, tokenize: WordTokenizer) -> tuple[Tensor, Tensor, Tensor]:
+    """The ids, then for each step the mask and each token's gate."""
+    ids, words, mask = padded([tokenize(window)], gates.device)
+    # Markers belong to word -1, so they take the added last gate, which is always open.
+    return ids, mask.expand(len(gates), -1), F.pad(gates, (0, 1), value=1)[:, words[0], None]
+
+
+def gated_embeddings(
+    window: Window, gates: Tensor, words: EnglishEncoder | Vocabulary
+) -> tuple[Tensor, Tensor]:
+    ids, mask, present = gated_tokens(window, gates, words.tokenize)
+    return words.blank.lerp(words.embed(ids), present.to(words.blank)), mask
+
+
 class GatedComment:
     def __init__(
         self, network: Network, reader: Reader, bags: Bags, scene: Scene, index: int, adapter: Adapter | None
     ) -> None:
         self.network, self.reader, self.bags, self.adapter = network, reader, bags, adapter
         self.scene, self.index = scene, index
-        self.windows = bags.prepared.windows[index]
+        [self.windows] = isolate_threats([bags.prepared.windows[index]], network.members.ngrams)
         self.starts = list(accumulate(map(len, self.windows), initial=0))
-        self.as_written = reader.read(self.windows)
+        self.as_written = reader.read([self.windows])
         self.bag = bags.of(index)
 
     def open_windows(self, flag: str) -> list[int]:
@@ -60,27 +79,29 @@ class GatedComment:
             strongest = strongest[strength[strongest] > strength.max() - 2]
         return sorted(strongest.tolist())
 
-    def token_gates(self, window: Window, gates: Tensor, tokenize: WordTokenizer) -> tuple[Tokens, Tensor]:
-        tokens = padded([tokenize(window)], gates.device)
-        # Markers belong to word -1, so they take the added last gate, which is always open.
-        return tokens, F.pad(gates, (0, 1), value=1)[:, tokens.words[0], None]
-
     def read_window(self, at: int, gates: Tensor) -> Reading:
         window, reader, members = self.windows[at], self.reader, self.network.members
-        tokens, present = self.token_gates(window, gates, reader.encoder.tokenize)
-        mask = tokens.mask.expand(len(gates), -1)
-        embeddings = reader.encoder.blank.lerp(
-            reader.encoder.embed(tokens.ids), present.to(reader.encoder.blank)
-        )
-        english, sentence, style = members.from_english(reader.encoder(embeddings, mask), mask)
-
-        tokens, present = self.token_gates(window, gates, reader.vocabulary.tokenize)
-        embeddings = members.multilingual.embed(tokens.ids, reader.vocabulary.embed(tokens.ids)) * present
-        multilingual = members.multilingual(embeddings, tokens.mask.expand(len(gates), -1)).logits
+        written = self.copies(at, len(gates))
+        ids, mask, present = gated_tokens(window, gates, reader.vocabulary.tokenize)
+        embeddings = members.multilingual.embed(ids, reader.vocabulary.meanings(ids)) * present
+        multilingual = members.multilingual(embeddings, mask).logits
         terms = members.ngrams.word_terms([window])
         ngrams = members.ngrams.blend(torch.tensordot(gates, terms, 1), terms.sum(0, keepdim=True))
-        logits = torch.stack([english, multilingual, ngrams], 1)
-        return self.copies(at, len(gates))._replace(logits=logits, sentence=sentence, style=style)
+        english, sentence, style = multilingual, written.sentence, written.style
+        if sentence.any():
+            embeddings, mask = gated_embeddings(window, gates, reader.encoder)
+            english, sentence, style = members.from_english(reader.encoder(embeddings, mask), mask)
+
+        first = torch.stack([english, multilingual, ngrams], 1)
+        # The encoders that were asked about the words as written are asked all along the way.
+        weights, opinions = shares(written.logits[:, :TUNED]), []
+        for tuned, weight in zip(reader.tuned, weights[0], strict=True):
+            opinions.append(torch.zeros_like(ngrams))
+            if weight:
+                embeddings, mask = gated_embeddings(window, gates, tuned.words)
+                opinions[-1] = tuned.member(tuned.states(embeddings, mask), mask).logits
+        logits = torch.cat([first, blend(first, torch.stack(opinions, 1), weights)[:, None]], 1)
+        return written._replace(logits=logits, sentence=sentence, style=style)
 
     def copies(self, at: int, count: int) -> Reading:
         return self.as_written.take(torch.full((count,), at))

@@ -12,15 +12,18 @@ from ml.collaboration.excerpts import Excerpt
 from ml.conversation import HORIZONS
 from ml.derailment.bridge import Bridge
 from ml.derailment.mmconv import Committee
+from ml.derailment.photos import PhotoCheck
 from ml.derailment.scene import CHAIN_WIDTH, Scene
 from ml.derailment.strays import SUREST_STRAY, StrayDetector
 from ml.encoders import english
 from ml.harm.ensemble import Ensemble, foreignness, terms
 from ml.outputs import COLUMN, JUDGED, OUTPUTS
-from ml.reading import STYLE_WIDTH, Members
+from ml.reader import Members
+from ml.reading import STYLE_WIDTH
 
 # A threat is also harm, harm is also hostile: (the wider question, the narrower one).
 IMPLIED = [("harm", "threat"), ("hostile", "harm")]
+OFF_TOPIC = COLUMN["off_topic"]
 COMMENT_FEATURES = english.WIDTH + STYLE_WIDTH + CHAIN_WIDTH + len(JUDGED)
 
 
@@ -47,6 +50,7 @@ class Network(nn.Module):
         self.bridge = Bridge(concepts)
         self.mmconv = Committee()
         self.strays = StrayDetector()
+        self.photos = PhotoCheck()
         self.ensemble = Ensemble()
         self.drail = Drail()
         self.register_buffer("hazard_calibration", torch.tensor([[1.0], [0.0]]).repeat(1, max(HORIZONS)))
@@ -54,10 +58,8 @@ class Network(nn.Module):
     def judge(self, scene: Scene, adapter: Adapter | None = None, foreign: Tensor | None = None) -> Judgement:
         reading, context = scene.reading, self.mmconv(scene)
         logits = self.ensemble(terms(reading, context), foreignness(reading) if foreign is None else foreign)
-        off_topic = torch.arange(len(OUTPUTS), device=logits.device) == COLUMN["off_topic"]
-        logits = logits.logaddexp(self.strays(scene).clamp(max=SUREST_STRAY)[:, None]).where(
-            off_topic, logits
-        )
+        off_topic = logits[:, OFF_TOPIC].logaddexp(self.strays(scene).clamp(max=SUREST_STRAY))
+        logits = logits.select_scatter(self.photos(scene, off_topic), 1, OFF_TOPIC)
         # Each part is scaled to a length near 1, so that one penalty suits them all.
         parts = [
             reading.sentence,

@@ -1,7 +1,7 @@
 """All three models behind one call. The worker, `checkrail score` and `checkrail evaluate` all come here."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import torch
@@ -19,7 +19,7 @@ from ml.encoders.sources import SOURCES
 from ml.encoders.vision import ImageTower
 from ml.manifest import BundleError, bundle_folder
 from ml.outputs import OUTPUTS
-from ml.reading import Reader
+from ml.reader import Reader
 from ml.results import comment_scores
 from ml.staging import Known, stage
 from ml.states import pack_comments, pack_post
@@ -55,12 +55,10 @@ class Scorer:
     def scenes(
         self, threads: Sequence[Prepared], open_image: OpenImage | None, known: Sequence[Known] | None = None
     ) -> list[Scene]:
-        @cache
-        def see(reference: str) -> Tensor | None:
-            data = open_image(reference) if open_image else None
-            return None if not data or (image := self.look(data)) is None else self.network.bridge(image)
+        def look(reference: str) -> Tensor | None:
+            return self.look(data) if open_image and (data := open_image(reference)) else None
 
-        return stage(self.reader, threads, see, known)
+        return stage(self.reader, threads, self.network.bridge.seeing(look), known)
 
     def signature(self, adapter: Adapter | None) -> str:
         if adapter and adapter.base_version != self.version:

@@ -1,37 +1,29 @@
 """From prepared threads to scenes: reads what is new, and recalls what is known."""
 
-from collections.abc import Callable, Mapping, Sequence
-from itertools import chain, islice
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, islice
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from ml.conversation import Comment
+from ml.derailment.bridge import See
 from ml.derailment.scene import POST_IMAGES, POST_SLOTS, Bags, Scene, build_scene
 from ml.encoders import english
 from ml.harm.isolation import isolate_threats
-from ml.reading import Reader, Reading, pool
+from ml.reader import Reader
+from ml.reading import Reading, pool
 from ml.states import unpack_comments, unpack_post
 from ml.text.prepared import POST_WINDOWS, Prepared
-from ml.text.words import Window
 
 POST = ""  # its key among the known states
 
 Known = Mapping[str, bytes]
-See = Callable[[str], Tensor | None]  # an image's reference to its sentence vector
 
 
-def known_states(prepared: Prepared, known: Known) -> dict[int, bytes]:
-    comments = enumerate(prepared.thread.comments)
-    return {index: known[comment.id] for index, comment in comments if comment.id and comment.id in known}
-
-
-def unread_texts(prepared: Prepared, known: Known) -> list[list[Window]]:
-    """The post's windows one by one, then the comments."""
-    states = known_states(prepared, known)
-    post = [] if POST in known else prepared.post
-    comments = [[] if index in states else windows for index, windows in enumerate(prepared.windows)]
-    return [[window] for window in post] + comments
+def state_of(comment: Comment, known: Known) -> bytes | None:
+    return known.get(comment.id) if comment.id != POST else None
 
 
 def seen(references: Sequence[str], see: See) -> list[Tensor]:
@@ -55,7 +47,7 @@ def stage_thread(reader: Reader, prepared: Prepared, texts: Reading, see: See, k
     else:
         post = post_slots(texts.sentence[:first], seen(thread.images, see))
 
-    states = known_states(prepared, known)
+    states = {at: state for at, comment in enumerate(thread.comments) if (state := state_of(comment, known))}
     pictures = torch.zeros_like(reading.sentence)
     for index, comment in enumerate(thread.comments):
         if index not in states and not comment.is_gone and (images := seen(comment.images, see)):
@@ -73,19 +65,21 @@ def stage_thread(reader: Reader, prepared: Prepared, texts: Reading, see: See, k
 def stage(
     reader: Reader, threads: Sequence[Prepared], see: See, known: Sequence[Known] | None = None
 ) -> list[Scene]:
-    known = known or [{}] * len(threads)
-    texts = list(map(unread_texts, threads, known))
-    comments = [own[len(own) - len(each.windows) :] for own, each in zip(texts, threads, strict=True)]
-    isolate_threats(list(chain.from_iterable(comments)), reader.members.ngrams)
-    counts = torch.tensor(
-        [len(text) for text in chain.from_iterable(texts)], dtype=torch.long, device=reader.device
-    )
-    reading = reader.read([window for text in chain.from_iterable(texts) for window in text])
-    pooled = pool(reading, counts) if len(counts) else reading
-    scenes, start = [], 0
-    for prepared, own, states in zip(threads, texts, known, strict=True):
-        scenes.append(
-            stage_thread(reader, prepared, pooled.take(slice(start, start + len(own))), see, states)
-        )
-        start += len(own)
-    return scenes
+    pairs = list(zip(threads, known or [{}] * len(threads), strict=True))
+    posts = [[] if POST in states else [[window] for window in each.post] for each, states in pairs]
+    unread = [
+        [] if state_of(comment, states) else windows
+        for each, states in pairs
+        for comment, windows in zip(each.thread.comments, each.windows, strict=True)
+    ]
+    comments = iter(isolate_threats(unread, reader.members.ngrams))
+    texts = [[*post, *islice(comments, len(each.windows))] for post, each in zip(posts, threads, strict=True)]
+    every = [text for own in texts for text in own]
+    reading = reader.read(every)
+    if every:
+        reading = pool(reading, torch.tensor([len(text) for text in every], device=reader.device))
+    ends = accumulate(map(len, texts))
+    return [
+        stage_thread(reader, each, reading.take(slice(end - len(own), end)), see, states)
+        for (each, states), own, end in zip(pairs, texts, ends, strict=True)
+    ]

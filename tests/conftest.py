@@ -25,10 +25,12 @@ def nothing_left_by_earlier_tests(settings, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def scorer():
-    """The shipped models, which the worker's tasks share."""
+    """The shipped models, which the worker's tasks share. In float32 on any processor, to compare finely."""
     from moderation.tasks.scorer import loaded_scorer
 
-    return loaded_scorer()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ml.encoders.loading.has_bfloat16", lambda: False)
+        yield loaded_scorer()
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -3,11 +3,16 @@
 A comment is then compared with an image as with any text, and never waits for SigLIP's slow text tower.
 """
 
+from collections.abc import Callable
+from functools import cache
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ml.encoders import english, vision
+
+See = Callable[[str], Tensor | None]  # an image's reference to its vector
 
 CAPTION_CONCEPTS = 3
 CAPTION_MARGIN = 0.015  # in cosine, behind the best concept
@@ -24,6 +29,10 @@ class Bridge(nn.Module):
 
     def forward(self, images: Tensor) -> Tensor:
         return F.normalize(self.linear(images), dim=-1)
+
+    def seeing(self, look: See) -> See:
+        """From what SigLIP makes of a reference to a sentence vector, once for each."""
+        return cache(lambda reference: None if (image := look(reference)) is None else self(image))
 
     def caption(self, image: Tensor) -> str:
         likeness, best = (self.concept_vectors @ image).topk(CAPTION_CONCEPTS)

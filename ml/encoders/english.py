@@ -8,12 +8,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 from torch.nn import functional as F
-from transformers import BertModel
 
-from ml.encoders.loading import frozen
+from ml.encoders.loading import bert_layers, word_table
 from ml.encoders.tokens import WordTokenizer
 
-WIDTH = 384
+LAYERS, WIDTH = 6, 384
 # Middle layers know what each word does in its sentence; the last only serves the sentence's vector.
 TOKEN_LAYERS = (3, 5)
 # It would spell other scripts out letter by letter, slowly and to no purpose.
@@ -27,13 +26,13 @@ class Encoded(NamedTuple):
 
 class EnglishEncoder:
     def __init__(self, folder: Path, device: torch.device) -> None:
-        self.tokenize = WordTokenizer(folder, partial(OTHER_SCRIPTS.sub, " "))
-        self.bert = frozen(BertModel, folder, device)
-        self.bert.pooler = None
+        self.folder, self.tokenize = folder, WordTokenizer(folder, partial(OTHER_SCRIPTS.sub, " "))
+        self.bert = bert_layers(folder, device, LAYERS)
+        self.table = word_table(folder).to(device, self.bert.dtype)
         self.blank = self.embed(torch.tensor(self.bert.config.pad_token_id))
 
     def embed(self, ids: Tensor) -> Tensor:
-        return self.bert.embeddings.word_embeddings.weight[ids]
+        return self.table[ids]
 
     def __call__(self, embeddings: Tensor, mask: Tensor) -> Encoded:
         layers = self.bert(

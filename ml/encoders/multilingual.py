@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from safetensors import safe_open
 from torch import Tensor
 from torch.nn import functional as F
 
+from ml.encoders.loading import word_table
 from ml.encoders.tokens import WordTokenizer
 
 WIDTH = 384
@@ -28,17 +28,16 @@ class Bag(NamedTuple):
 
 class Vocabulary:
     def __init__(self, folder: Path, device: torch.device) -> None:
-        self.tokenize = WordTokenizer(folder)
-        with safe_open(folder / "model.safetensors", "pt") as weights:
-            table = weights.get_tensor("embeddings.word_embeddings.weight")
-            centre = table.mean(0)
-            self.table = torch.cat([F.normalize(rows - centre).half() for rows in table.split(8192)]).to(
-                device
-            )
+        self.folder, self.tokenize, table = folder, WordTokenizer(folder), word_table(folder)
+        self.table, self.blank = table.half().to(device), table.mean(0).to(device)
         self.word = lru_cache(maxsize=100_000)(self.weigh)
 
     def embed(self, ids: Tensor) -> Tensor:
         return self.table[ids].float()
+
+    def meanings(self, ids: Tensor) -> Tensor:
+        """Of unit length, and without what all pieces share."""
+        return F.normalize(self.embed(ids) - self.blank, dim=-1)
 
     def weigh(self, word: str) -> tuple[list[int], float]:
         ids = self.tokenize.word_ids(word.strip(PUNCTUATION))
@@ -58,7 +57,8 @@ class Vocabulary:
             return Bag(
                 torch.zeros(len(weights), WIDTH, device=device), torch.zeros(len(weights), device=device)
             )
+        meanings = self.meanings(torch.tensor(ids, device=device))
         vectors = F.embedding_bag(
-            torch.tensor(ids, device=device), self.table, torch.tensor(starts, device=device)
+            torch.arange(len(ids), device=device), meanings, torch.tensor(starts, device=device)
         )
-        return Bag(F.normalize(vectors.float()), torch.tensor(weights, device=device))
+        return Bag(F.normalize(vectors), torch.tensor(weights, device=device))

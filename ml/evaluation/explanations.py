@@ -8,7 +8,8 @@ from tqdm import tqdm
 from ml.conversation import Comment, Thread, WordWeight
 from ml.evaluation.metrics import mean
 from ml.evaluation.scored import Figure, Scored
-from ml.explain import MOST_ERROR, Explainer
+from ml.explain import Explainer
+from ml.integration import MOST_ERROR
 from ml.scorer import Scorer
 
 SAMPLE = 150

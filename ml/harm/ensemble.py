@@ -7,13 +7,13 @@ from ml.conversation import REASONS
 from ml.derailment.mmconv import Context
 from ml.harm.ngrams import englishness
 from ml.outputs import COLUMN, OUTPUTS, columns
-from ml.reading import MEMBERS, Reading
+from ml.reading import MEMBERS, NGRAMS, Reading
 
 TERMS = MEMBERS + 4  # then the thread's logit, the comment's length, its script, and a constant
 
 
 def foreignness(reading: Reading) -> Tensor:
-    return 1 - englishness(reading.logits[:, -1])
+    return 1 - englishness(reading.logits[:, NGRAMS])
 
 
 def terms(reading: Reading, context: Context) -> Tensor:

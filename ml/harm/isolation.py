@@ -1,7 +1,7 @@
 """A threat among harmless sentences is drowned out, so a suspicious sentence gets a window of its own."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 
 from ml.harm.ngrams import NgramMember
 from ml.outputs import COLUMN
@@ -21,26 +21,26 @@ def sentences_of(window: Window) -> list[Window]:
     return [window[start:end] for start, end in zip(cuts, [*cuts[1:], len(window)], strict=True)]
 
 
-def isolate_threats(comments: Sequence[list[Window]], ngrams: NgramMember) -> None:
-    """Cuts each comment's windows further, in place."""
+def suspicious(sentences: Sequence[Window], ngrams: NgramMember, least: float = SUSPICIOUS) -> set[Window]:
+    distinct, found = list(dict.fromkeys(sentences)), set[Window]()
+    for start in range(0, len(distinct), SENTENCES_AT_ONCE):
+        part = distinct[start : start + SENTENCES_AT_ONCE]
+        found.update(compress(part, (ngrams(part)[:, COLUMN["threat"]] > least).tolist()))
+    return found
+
+
+def isolate_threats(comments: Sequence[list[Window]], ngrams: NgramMember) -> list[list[Window]]:
+    """Each comment's windows, cut further."""
     crowded = {
         window: sentences
         for windows in comments
         for window in windows
         if len(sentences := sentences_of(window)) >= (LEAST_SENTENCES if len(windows) == 1 else 2)
     }
-    distinct = list({sentence: None for sentences in crowded.values() for sentence in sentences})
-    suspicious: set[Window] = set()
-    for start in range(0, len(distinct), SENTENCES_AT_ONCE):
-        part = distinct[start : start + SENTENCES_AT_ONCE]
-        logits = ngrams(part)[:, COLUMN["threat"]].tolist()
-        suspicious.update(
-            sentence for sentence, logit in zip(part, logits, strict=True) if logit > SUSPICIOUS
-        )
+    suspects = suspicious([sentence for sentences in crowded.values() for sentence in sentences], ngrams)
 
     def pieces(window: Window) -> Iterator[Window]:
-        for _, run in groupby(crowded.get(window, [window]), suspicious.__contains__):
+        for _, run in groupby(crowded.get(window, [window]), suspects.__contains__):
             yield sum(run, ())
 
-    for windows in comments if suspicious else ():
-        windows[:] = [piece for window in windows for piece in pieces(window)]
+    return [[piece for window in windows for piece in pieces(window)] for windows in comments]

@@ -45,7 +45,7 @@ class NgramMember(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.register_buffer("idf", torch.ones(BUCKETS))
+        self.register_buffer("idf", torch.ones(BUCKETS, dtype=torch.uint8))  # at any scale
         self.register_buffer("weights", torch.zeros(BUCKETS, LANGUAGES, len(OUTPUTS), dtype=torch.int8))
         self.register_buffer("scale", torch.zeros(LANGUAGES, len(OUTPUTS)))
         self.register_buffer("bias", torch.zeros(LANGUAGES, len(OUTPUTS)))

@@ -8,8 +8,6 @@ from torch import Tensor
 
 from ml.adapter import Adapter, affine
 from ml.collaboration.drail import SUMMARY_WIDTH, VARIABLES
-from ml.collaboration.excerpts import stack_excerpts
-from ml.collaboration.judging import excerpts_of
 from ml.conversation import CommentLabels, Thread
 from ml.derailment.scene import join_scenes
 from ml.network import COMMENT_FEATURES
@@ -17,8 +15,9 @@ from ml.outputs import JUDGED
 from ml.scorer import OpenImage, Scorer
 from ml.staging import Known
 from ml.text.prepared import prepare
+from ml.training.collaboration import labelled_excerpts
 from ml.training.loop import known_loss, minimise
-from ml.training.targets import answers, as_row, possible_levels, thread_row
+from ml.training.targets import answers, as_row, possible_levels
 
 Progress = Callable[[float, float | None], None]
 
@@ -56,16 +55,10 @@ def lessons_of(
     parts = (judgement.features, judgement.logits[:, : len(JUDGED)], judgement.logits.new_tensor(rows))
     comments = Lessons(*(part[usable] for part in parts))
 
-    labelled = [
-        (excerpt, thread_row(each.thread.labels))
-        for each, scene in zip(prepared, scenes, strict=True)
-        if each.thread.labels
-        for _, excerpt in excerpts_of(each, scene)
-    ]
-    if not labelled:
+    if not (labelled := labelled_excerpts(zip(prepared, scenes, strict=True))):
         return comments, None
-    logits, _, features = scorer.network.weigh(stack_excerpts([excerpt for excerpt, _ in labelled]))
-    return comments, Lessons(features, logits, logits.new_tensor([row for _, row in labelled]))
+    logits, _, features = scorer.network.weigh(labelled[0])
+    return comments, Lessons(features, logits, labelled[1])
 
 
 class Shift:

@@ -14,7 +14,8 @@ from tqdm import tqdm
 from ml.encoders.english import WIDTH, Encoded, EnglishEncoder
 from ml.encoders.multilingual import Vocabulary
 from ml.encoders.tokens import Tokens, batches_by_tokens, padded
-from ml.reading import Members, Reader, Reading
+from ml.reader import Members, Reader, in_opening
+from ml.reading import Reading
 from ml.text.words import Window
 
 SHARD_WINDOWS = 2048
@@ -92,9 +93,9 @@ class CachedReader(Reader):
         super().__init__(members, cache.encoder, vocabulary)
         self.cache = cache
 
-    def read(self, windows: Sequence[Window]) -> Reading:
-        self.cache.fill(windows)
-        return super().read(windows)
+    def read(self, texts: Sequence[Sequence[Window]]) -> Reading:
+        self.cache.fill(window for text in texts for window, opening in in_opening(text) if opening)
+        return super().read(texts)
 
     def encode(self, windows: Sequence[Window], tokens: Tokens) -> Encoded:
         return self.cache[windows][0]

@@ -24,8 +24,11 @@ from ml.training.staged import Staged
 LONE_PREVALENCE = {"english": 0.05, "other": 0.25}
 LONE_ENGLISH_WEIGHT = 0.1
 # Threats are ten times rarer in the English sets than in the others, and one threshold serves both.
-ENGLISH_THREAT_WEIGHT = 4.0
-LEAST_THRESHOLD = 0.22
+# Long comments are not raised, since they offer so many sentences to take out of context.
+ENGLISH_THREAT_WEIGHT = 6.0
+# A flag for the wrong reason still brings a derailed comment to a moderator, so reasons are flagged sooner.
+REASON_LENIENCE = 0.85
+LEAST_THRESHOLD = 0.2
 HARM_THRESHOLD = 0.4
 THREAT_THRESHOLD = 0.25  # missing a threat costs three times as much as a false alarm
 FORECAST_FALSE_ALARMS = 0.1
@@ -40,6 +43,12 @@ def fit_scale_and_shift(logits: Tensor, targets: Tensor) -> Tensor:
         change,
     )
     return torch.stack([1 + change[0], change[1]]).detach()
+
+
+def as_they_ended(hazards: Tensor) -> Tensor:
+    """Most branches simply end, and the chance that is shown must allow for that."""
+    outcomes = hazards.nan_to_num()
+    return outcomes.where(outcomes.cumsum(1) == outcomes, torch.nan)
 
 
 def row_weights(staged: Sequence[Staged], targets: Tensor) -> Tensor:
@@ -57,7 +66,8 @@ def row_weights(staged: Sequence[Staged], targets: Tensor) -> Tensor:
     weights = repeats[:, None].expand_as(targets).clone()
     weights[:, columns(*TOPIC_REASONS)] *= 1 - 0.98 * photos[:, None]
     english = targets[:, COLUMN["english"]] == 1
-    weights[english & (targets[:, COLUMN["threat"]] == 1), COLUMN["threat"]] *= ENGLISH_THREAT_WEIGHT
+    short = torch.cat([each.scene.reading.windows for each in staged]) == 1
+    weights[english & short & (targets[:, COLUMN["threat"]] == 1), COLUMN["threat"]] *= ENGLISH_THREAT_WEIGHT
     for column in columns("toxic", "spam"):
         for language, rows in (("english", english), ("other", ~english)):
             yes, no = (rows & (lone_rows > 0) & (targets[:, column] == answer) for answer in (1, 0))
@@ -75,7 +85,7 @@ def fit_ensemble(
     average[:MEMBERS] = 1 / MEMBERS
     in_thread = columns(*REASONS, "attack_next")
     average[:MEMBERS, in_thread], average[MEMBERS, in_thread] = 0.5 / MEMBERS, 0.5
-    firmness = torch.full_like(average, 15.0)
+    firmness = torch.full_like(average, 5.0)
     firmness[-2:] = torch.tensor([[2.0], [0.2]])
 
     def loss() -> Tensor:
@@ -89,13 +99,13 @@ def fit_ensemble(
     minimise(lambda: loss() * 100, *ensemble.parameters())
 
 
-def best_f1_threshold(chances: Tensor, targets: Tensor) -> float:
+def best_f1_threshold(chances: Tensor, targets: Tensor, lenience: float = 1) -> float:
     """For calibrated probabilities, half the best F1: steadier than the point where dev happens to peak."""
     known = ~targets.isnan()
     if not targets[known].any():
         return 0.5
     precision, recall, _ = precision_recall_curve(targets[known].cpu(), chances[known].cpu())
-    return max(float((precision * recall / (precision + recall + 1e-9)).max()), LEAST_THRESHOLD)
+    return max(lenience * float((precision * recall / (precision + recall + 1e-9)).max()), LEAST_THRESHOLD)
 
 
 def alarm_threshold(calm_chances: Tensor) -> float:
@@ -114,15 +124,18 @@ def calibrate_comments(network: Network, staged: Sequence[Staged]) -> dict[str, 
     values, foreign = terms(scene.reading, context), foreignness(scene.reading)
     fit_ensemble(network.ensemble, values, foreign, targets, row_weights(staged, targets))
     clean = targets[:, columns(*REASONS)].sum(1) == 0
-    network.hazard_calibration.copy_(fit_scale_and_shift(context.hazards[clean], hazards[clean]))
+    followed = clean & ~hazards[:, 0].isnan()
+    network.hazard_calibration.copy_(
+        fit_scale_and_shift(context.hazards[followed], as_they_ended(hazards[followed]))
+    )
 
     judgement = network.judge(scene)
     chances = judgement.chances
     in_threads = ~targets[:, columns(*REASONS)].isnan().any(1)
     thresholds = {"hostile": 0.5, "harm": HARM_THRESHOLD, "threat": THREAT_THRESHOLD}
-    for names, rows in ((REASONS, in_threads), (TARGETS, ~in_threads)):
+    for names, rows, lenience in ((REASONS, in_threads, REASON_LENIENCE), (TARGETS, ~in_threads, 1)):
         thresholds |= {
-            name: best_f1_threshold(chances[rows, COLUMN[name]], targets[rows, COLUMN[name]])
+            name: best_f1_threshold(chances[rows, COLUMN[name]], targets[rows, COLUMN[name]], lenience)
             for name in names
         }
     stayed_calm = clean & (hazards[:, 0] == 0) & (hazards[:, :3].nansum(1) == 0)

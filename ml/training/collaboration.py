@@ -1,6 +1,6 @@
 """Training DRaiL with the latent structured hinge loss."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 import torch
@@ -9,19 +9,20 @@ from torch import Tensor
 from ml.collaboration.drail import Drail
 from ml.collaboration.excerpts import Excerpt, stack_excerpts
 from ml.collaboration.judging import excerpts_of
+from ml.derailment.scene import Scene
+from ml.text.prepared import Prepared
 from ml.training.loop import fit, shuffled_batches
-from ml.training.staged import Staged
 from ml.training.targets import thread_row
 
 HINGE_WEIGHT = 1.0
 
 
-def labelled_excerpts(staged: Sequence[Staged]) -> tuple[Excerpt, Tensor] | None:
+def labelled_excerpts(threads: Iterable[tuple[Prepared, Scene]]) -> tuple[Excerpt, Tensor] | None:
     pairs = [
         (excerpt, thread_row(labels))
-        for each in staged
-        if (labels := each.item.thread.labels) and (labels.collaborative is not None or labels.behaviours)
-        for _, excerpt in excerpts_of(each.item.prepared, each.scene)
+        for prepared, scene in threads
+        if (labels := prepared.thread.labels) and (labels.collaborative is not None or labels.behaviours)
+        for _, excerpt in excerpts_of(prepared, scene)
     ]
     if not pairs:
         return None

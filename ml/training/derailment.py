@@ -7,10 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from ml.conversation import REASONS
+from ml.derailment.photos import PhotoCheck
 from ml.derailment.scene import Scene, join_scenes
 from ml.outputs import COLUMN, TOPIC_REASONS, columns
 from ml.text.prepared import POST_WINDOWS
-from ml.training.loop import fit, known_loss, shuffled_batches
+from ml.training.loop import fit, known_loss, minimise, shuffled_batches
 from ml.training.material import Item
 from ml.training.staged import Staged
 
@@ -19,6 +20,8 @@ WITHOUT_POST, WITHOUT_CHAIN, WITHOUT_ENGLISH = 0.05, 0.03, 0.05
 WITH_IDLE_IMAGE = 0.07  # an image that nobody talks about must not raise flags
 SYNTHETIC_WEIGHT, PHOTO_WEIGHT = 0.3, 3.0
 STRAY_WEIGHT = 0.22  # as if one comment in a hundred were a stray
+UNRELATED_WEIGHT = 0.06  # the photo set is half off topic, and real threads are not
+VISIBLE_WEIGHT, VISIBLE_FIRMNESS, OTHERS_ONE_IN = 6, 10, 6
 HAZARD_WEIGHT, ATTACK_WEIGHT = 0.6, 1.0
 AFTER_DERAILMENT = 0.4  # a forecast matters most while the thread is still clean
 
@@ -96,3 +99,22 @@ def train_strays(
         targets[-1] = 1
         cases.append((each.scene, targets))
     fit(model, lambda rng: shuffled_batches(cases, 64, rng), loss, checkpoint, seed=seed, epochs=6, rate=8e-3)
+
+
+def fit_photo_check(model: PhotoCheck, staged: Sequence[Staged]) -> None:
+    """Comments under the corpus's photos describe what is visible. Bare reactions and all others do not."""
+    staged = [each for at, each in enumerate(staged) if each.item.thread.images or at % OTHERS_ONE_IN == 0]
+    scene = join_scenes([each.scene for each in staged])
+    off_topic = torch.cat([each.targets for each in staged])[:, COLUMN["off_topic"]]
+    visible = off_topic.new_tensor(
+        [bool(each.item.thread.images) and not each.item.synthetic for each in staged for _ in each.targets]
+    )
+    unrelated = off_topic.where(visible > 0, torch.nan)
+
+    def loss() -> Tensor:
+        seen, stray, _ = model.logits(scene)
+        misfit = known_loss(seen, visible, 1 + VISIBLE_WEIGHT * visible)
+        misfit += known_loss(stray, unrelated, torch.where(unrelated == 1, UNRELATED_WEIGHT, 1))
+        return misfit * len(visible) + VISIBLE_FIRMNESS * model.visible.weight.square().sum()
+
+    minimise(loss, *model.parameters(), steps=60)

@@ -20,6 +20,7 @@ class Example:
     row: list[float]
     repeats: float
     encoded: bool
+    source: str
 
 
 def repeats_for(set_size: int) -> float:
@@ -44,5 +45,6 @@ def examples_of(items: Sequence[Item]) -> list[Example]:
             # Under a photo the labels depend on the photo, which the members do not see.
             if not windows or item.thread.images or all(map(math.isnan, row[: COLUMN["english"]])):
                 continue
-            examples.append(Example(windows, row, repeats(item, row, sizes[item.source.name]), item.encoded))
+            name = item.source.name
+            examples.append(Example(windows, row, repeats(item, row, sizes[name]), item.encoded, name))
     return examples

@@ -67,7 +67,7 @@ def fit_bridge(
     texts = [text for text in texts if windows_of(text)]
     prompts = [f"a picture of {concept}" for concept in bridge.concepts]
     theirs = torch.stack([siglip.text(text) for text in tqdm(prompts + texts, "SigLIP texts")])
-    ours = reader.read([windows_of(text)[0] for text in bridge.concepts + texts]).sentence
+    ours = reader.read([windows_of(text)[:1] for text in bridge.concepts + texts]).sentence
     bridge.concept_vectors.copy_(theirs[: len(prompts)])
 
     ours = ours - ours.mean(0)

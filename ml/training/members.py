@@ -12,7 +12,8 @@ from torch.nn import functional as F
 from ml.encoders.tokens import WordTokenizer, batches_by_tokens, padded
 from ml.harm.members import Answer
 from ml.outputs import COLUMN, LEVELS, OUTPUTS, columns
-from ml.reading import mean_token, pool_logits, pool_mean
+from ml.reader import mean_token
+from ml.reading import pool_logits, pool_mean
 from ml.text.words import Window
 from ml.training.cache import CachedReader
 from ml.training.examples import Example
@@ -20,7 +21,6 @@ from ml.training.loop import fit, known_loss
 
 RARE_WEIGHTS = {"threat": 4.0, "caste": 3.0, "descent": 1.5, "new_topic": 2.0, "spam": 1.5}
 CONTRASTIVE_WEIGHT, TEMPERATURE = 0.1, 0.2
-BATCH_TOKENS = 3000
 ENGLISH_SHARE = 0.5
 
 
@@ -35,7 +35,7 @@ def contrastive_loss(hidden: Tensor, targets: Tensor) -> Tensor:
 
 
 def epoch_batches(
-    examples: Sequence[Example], tokenize: WordTokenizer, rng: random.Random
+    examples: Sequence[Example], tokenize: WordTokenizer, batch_tokens: int, rng: random.Random
 ) -> list[list[Example]]:
     drawn = [each for each in examples for _ in range(int(each.repeats + rng.random()))]
     rng.shuffle(drawn)
@@ -46,7 +46,7 @@ def epoch_batches(
             max(len(each.windows) * max(len(tokenize(window).ids) for window in each.windows), 24)
             for each in part
         ]
-        batches += [[part[row] for row in rows] for rows in batches_by_tokens(sizes, BATCH_TOKENS)]
+        batches += [[part[row] for row in rows] for rows in batches_by_tokens(sizes, batch_tokens)]
     return rng.sample(batches, len(batches))
 
 
@@ -58,6 +58,9 @@ def train_neural(
     checkpoint: Path,
     seed: int,
     epochs: int,
+    *,
+    rate: float = 2e-3,
+    batch_tokens: int = 3000,
     contrastive_weight: float = CONTRASTIVE_WEIGHT,
 ) -> None:
     device = next(member.parameters()).device
@@ -75,12 +78,12 @@ def train_neural(
 
     fit(
         member,
-        lambda rng: epoch_batches(examples, tokenize, rng),
+        lambda rng: epoch_batches(examples, tokenize, batch_tokens, rng),
         loss,
         checkpoint,
         seed=seed,
         epochs=epochs,
-        rate=2e-3,
+        rate=rate,
     )
 
 
@@ -100,21 +103,35 @@ def train_english(
 
 
 def train_multilingual(
-    reader: CachedReader, examples: Sequence[Example], work: Path, seed: int, epochs: int = 3
+    reader: CachedReader,
+    examples: Sequence[Example],
+    work: Path,
+    seed: int,
+    epochs: int = 3,
+    contrastive_weight: float = CONTRASTIVE_WEIGHT,
 ) -> None:
     member, vocabulary = reader.members.multilingual, reader.vocabulary
 
     def answer(windows: list[Window]) -> Answer:
         ids, _, mask = padded([vocabulary.tokenize(window) for window in windows], reader.device)
         kept = torch.rand(*ids.shape, 1, device=ids.device) > 0.08
-        return member(member.embed(ids, vocabulary.embed(ids)) * kept, mask)
+        return member(member.embed(ids, vocabulary.meanings(ids)) * kept, mask)
 
     # English has a stronger member, so here it only needs to anchor the other languages.
     examples = [
         replace(each, repeats=each.repeats * ENGLISH_SHARE) if each.row[COLUMN["english"]] else each
         for each in examples
     ]
-    train_neural(member, answer, vocabulary.tokenize, examples, work / "multilingual.pt", seed, epochs)
+    train_neural(
+        member,
+        answer,
+        vocabulary.tokenize,
+        examples,
+        work / "multilingual.pt",
+        seed,
+        epochs,
+        contrastive_weight=contrastive_weight,
+    )
 
 
 @torch.no_grad()

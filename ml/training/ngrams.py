@@ -5,6 +5,7 @@ from itertools import chain
 
 import numpy as np
 import torch
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 from tqdm import tqdm
@@ -14,6 +15,15 @@ from ml.outputs import COLUMN, OUTPUTS
 from ml.training.examples import Example
 
 LEAST_EXAMPLES = 20  # of each answer, for a language to get a model of its own
+PRIOR_EXAMPLES, LEAST_EMPHASIS = 4, 0.75
+
+
+def emphasis(features: sparse.csr_matrix, answers: np.ndarray) -> np.ndarray:
+    """Larger for an n-gram that leans to one answer, so that the penalty holds it back less (NBSVM)."""
+    yes, no = (np.bincount(features[answers == each].indices, minlength=features.shape[1]) for each in (1, 0))
+    share = yes.sum() / (yes.sum() + no.sum())
+    odds = (yes / share + PRIOR_EXAMPLES) / (no / (1 - share) + PRIOR_EXAMPLES)
+    return (LEAST_EMPHASIS + np.abs(np.log(odds))).astype(np.float32)
 
 
 def train_ngrams(member: NgramMember, examples: Sequence[Example], seed: int) -> None:
@@ -23,8 +33,9 @@ def train_ngrams(member: NgramMember, examples: Sequence[Example], seed: int) ->
     counts.data *= idf[counts.indices]
     features = normalize(counts, copy=False)
     targets = np.array([each.row for each in examples])
-    repeats = np.array([max(each.repeats, 1) for each in examples])
-    member.idf.copy_(torch.from_numpy(idf))
+    # One table serves all sets of a language, so a small set needs more weight here than elsewhere.
+    repeats = np.array([each.repeats**2 for each in examples]).clip(1, 5)
+    member.idf.copy_(torch.from_numpy(idf * 255 / idf.max()).round())
     english = targets[:, COLUMN["english"]] == 1
     for column in tqdm(range(len(OUTPUTS)), "n-grams"):
         wanted, known = targets[:, column], ~np.isnan(targets[:, column])
@@ -36,8 +47,10 @@ def train_ngrams(member: NgramMember, examples: Sequence[Example], seed: int) ->
             if len(set(wanted[rows])) < 2:
                 member.bias[served, column] = 8 if 1 in wanted else -8
                 continue
-            model = LogisticRegression(C=3, solver="liblinear", dual=True, tol=0.1, random_state=seed)
-            weights = torch.from_numpy(model.fit(features[rows], wanted[rows], repeats[rows]).coef_.T)
+            model = LogisticRegression(C=0.7, solver="liblinear", dual=True, tol=0.1, random_state=seed)
+            stress = emphasis(features[rows], wanted[rows])
+            model.fit(features[rows] @ sparse.diags(stress), wanted[rows], repeats[rows])
+            weights = torch.from_numpy((model.coef_ * stress).T)
             member.scale[served, column] = scale = weights.abs().max().item() / 127
             member.weights[:, served, column] = (weights / scale).round()
             member.bias[served, column] = model.intercept_[0]

@@ -21,15 +21,16 @@ from ml.training.calibration import calibrate_collaboration, calibrate_comments
 from ml.training.collaboration import labelled_excerpts, train_drail
 from ml.training.concepts import CONCEPTS
 from ml.training.corpus import CorpusError, read_split
-from ml.training.derailment import train_mmconv, train_strays
+from ml.training.derailment import fit_photo_check, train_mmconv, train_strays
 from ml.training.examples import examples_of
-from ml.training.identities import harmless_mentions
+from ml.training.identities import harmless_mentions, written_mentions
 from ml.training.images import Siglip, fit_bridge
 from ml.training.material import Item, is_lone_comment, material
 from ml.training.members import fit_style, train_english, train_multilingual
 from ml.training.ngrams import train_ngrams
 from ml.training.staged import Staged, stage_items
 from ml.training.synthetic import buried_threats, photo_reactions, strays
+from ml.training.tuning import tune_encoders
 from ml.training.written import written_set
 
 
@@ -64,6 +65,7 @@ class Training:
     def train_members(self) -> None:
         rng = random.Random(self.seed)
         items = self.train + buried_threats(self.train, rng) + harmless_mentions(self.train, rng)
+        items += written_mentions(self.train, rng)
         self.reader.cache.fill(window for item in items if item.encoded for window in item.all_windows)
         examples, ngrams = examples_of(items), self.network.members.ngrams
         fit_style(self.reader, examples, self.seed)
@@ -73,6 +75,7 @@ class Training:
             train_ngrams(ngrams, examples, self.seed)
             save_model(ngrams, str(saved))
         load_model(ngrams, saved)
+        tune_encoders(self.reader, examples, self.checkpoints, self.seed)
         fit_bridge(self.network.bridge, self.siglip, self.reader, self.train, self.seed)
 
     def stage(self, items: list[Item]) -> list[Staged]:
@@ -89,7 +92,9 @@ class Training:
 
     def train_threads(self, train: list[Staged], moved: list[Staged], dev: list[Staged]) -> dict[str, float]:
         """Returns the thresholds."""
-        taught, checked = labelled_excerpts(train), labelled_excerpts(dev)
+        taught, checked = (
+            labelled_excerpts((each.item.prepared, each.scene) for each in part) for part in (train, dev)
+        )
         if not taught or not checked:
             raise CorpusError("Some threads in both train and dev need a `collaborative` label.")
         for seat, model in enumerate(self.network.mmconv.seats):
@@ -97,6 +102,7 @@ class Training:
                 model, train, self.checkpoints / f"derailment-{seat}.pt", self.seed * COMMITTEE + seat
             )
         train_strays(self.network.strays, train, moved, self.checkpoints / "strays.pt", self.seed)
+        fit_photo_check(self.network.photos, train)
         train_drail(self.network.drail, *taught, self.checkpoints / "collaboration.pt", self.seed)
         thresholds = calibrate_comments(self.network, dev)
         thresholds["collaborative"] = calibrate_collaboration(self.network.drail, *checked)

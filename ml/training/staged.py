@@ -1,7 +1,6 @@
 """Corpus threads as scenes, beside their targets."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,10 +8,10 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from ml.derailment.bridge import Bridge
+from ml.derailment.bridge import Bridge, See
 from ml.derailment.scene import Scene
-from ml.reading import Reader
-from ml.staging import See, stage
+from ml.reader import Reader
+from ml.staging import stage
 from ml.training.corpus import Set
 from ml.training.images import Siglip
 from ml.training.material import Item
@@ -29,12 +28,7 @@ class Staged(NamedTuple):
 
 
 def eyes(source: Set, siglip: Siglip, bridge: Bridge) -> See:
-    @cache
-    def see(reference: str) -> Tensor | None:
-        image = siglip.image(source.open_image(reference))
-        return None if image is None else bridge(image)
-
-    return see
+    return bridge.seeing(lambda reference: siglip.image(source.open_image(reference)))
 
 
 def stage_items(items: Sequence[Item], reader: Reader, siglip: Siglip, bridge: Bridge) -> list[Staged]:

@@ -1,8 +1,9 @@
 import pytest
 import torch
 
-from ml.explain import MOST_ERROR, Explainer, explain
+from ml.explain import Explainer, explain
 from ml.gating import GatedComment
+from ml.integration import MOST_ERROR
 from ml.outputs import COLUMN
 from tests.ml.test_harm import HARMLESS
 from tests.ml.threads import ANSWER, INSULT, SPAM, STRAY, THREAT, judged, photo, thread_of

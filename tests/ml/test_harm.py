@@ -28,10 +28,7 @@ def test_a_threat_is_level_three_in_each_language(scorer, text):
 @pytest.mark.parametrize(
     "text",
     [
-        pytest.param(
-            "That hill is going to kill my legs tomorrow.",
-            marks=pytest.mark.xfail(reason="the shipped model takes this idiom for harm", strict=True),
-        ),
+        "That hill is going to kill my legs tomorrow.",
         "Shoot me a message when the parts arrive.",
         "Someone sent me threats last year and I reported them to the police.",
         "यह तस्वीर बहुत सुंदर है, धन्यवाद",

@@ -62,6 +62,16 @@ def test_running_out_of_memory_shrinks_the_batch(scorer, monkeypatch):
     assert scorer.reader.batch_tokens == 256
 
 
+def test_products_in_bfloat16_move_no_probability_far(scorer, monkeypatch):
+    def scores(has_bfloat16):
+        monkeypatch.setattr("ml.encoders.loading.has_bfloat16", lambda: has_bfloat16)
+        return [value for each in judged(scorer, ANSWER, INSULT, STRAY, THREAT) for value in numbers(each)]
+
+    fast, exact = scores(True), scores(False)
+    assert fast != exact
+    assert fast == pytest.approx(exact, abs=0.02)
+
+
 def test_a_caption_says_what_the_image_shows(scorer):
     assert "flower" in scorer.caption(photo("flower.jpg"))
     assert scorer.caption(b"not an image") == ""

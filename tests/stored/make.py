@@ -3,6 +3,7 @@
 Run it for a release that changes a stored format, under a new name. Never replace an earlier one.
 """
 
+import json
 import sqlite3
 import sys
 import tarfile
@@ -11,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.stack.conftest import community_key, picture, post_lessons
+from tests.stored.layout import shipped_layout
 from tests.support.stack import Stack
 
 TEXTS = ["Which trail did you take? 🥾", "You are a stupid, worthless idiot and everyone hates you."]
@@ -33,6 +35,7 @@ def fill(site):
 
 def main(name):
     (folder := Path(__file__).parent / name).mkdir(exist_ok=True)
+    (folder / "bundle.json").write_text(json.dumps(shipped_layout()))
     with TemporaryDirectory() as scratch:
         site = Stack(Path(scratch), {"web": ["checkrail", "serve", "--port", "{port}"]})
         del site.env["DJANGO_SETTINGS_MODULE"]

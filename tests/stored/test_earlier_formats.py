@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
+from ml.bundle import load_bundle
+from tests.stored.layout import write_bundle
 from tests.support.site import ROOT, Site
 
 STORED = Path(__file__).parent
@@ -33,6 +35,14 @@ def test_a_backup_opens(tmp_path, name):
     site = Site(tmp_path, PYTHONPATH=str(ROOT))
     site.checkrail("restore", STORED / name / "backup.zip")
     assert_usable(site)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_bundle_opens(tmp_path, name):
+    write_bundle(json.loads((STORED / name / "bundle.json").read_text()), tmp_path)
+    manifest, network = load_bundle(tmp_path)
+    assert manifest.thresholds["threat"] > 0
+    assert all(each.eq(1).all() for each in network.state_dict().values())
 
 
 @pytest.mark.django_db

@@ -1,0 +1,126 @@
+"""Reads texts alone: three quick members see each window, and a fine-tuned one where they leave doubt."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, compress
+
+import torch
+from torch import Tensor, nn
+
+from ml.encoders import english
+from ml.encoders.english import Encoded, EnglishEncoder
+from ml.encoders.loading import fast_products
+from ml.encoders.multilingual import Vocabulary
+from ml.encoders.tokens import MOST_TOKENS, Tokens, WordTokenizer, batches_by_tokens, padded
+from ml.harm.members import EnglishMember, MultilingualMember
+from ml.harm.ngrams import NgramMember
+from ml.harm.second_opinion import TunedEncoder, blend, shares
+from ml.harm.tuned import TunedMember
+from ml.outputs import OUTPUTS
+from ml.reading import ENGLISH, MULTILINGUAL, NGRAMS, STYLE_WIDTH, TUNED, Reading, blank_reading
+from ml.text.words import Window
+
+WINDOWS_AT_ONCE = 4096
+# The English encoder is most of the cost, and a comment's opening shows its topic. The others read it all.
+OPENING_WORDS = 80
+
+
+class Members(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.english = EnglishMember()
+        self.multilingual = MultilingualMember()
+        self.ngrams = NgramMember()
+        self.tuned_english = TunedMember()
+        self.tuned_multilingual = TunedMember()
+        self.style = nn.Linear(english.WIDTH, STYLE_WIDTH)  # principal components, not learnt by gradient
+
+    def from_english(self, encoded: Encoded, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Logits, sentence and style."""
+        return self.english(encoded, mask).logits, encoded.sentence, self.style(mean_token(encoded, mask))
+
+
+def mean_token(encoded: Encoded, mask: Tensor) -> Tensor:
+    return (encoded.tokens * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+
+
+def in_opening(text: Sequence[Window]) -> Iterator[tuple[Window, bool]]:
+    starts = accumulate(map(len, text), initial=0)
+    return ((window, start < OPENING_WORDS) for window, start in zip(text, starts, strict=False))
+
+
+class Reader:
+    def __init__(self, members: Members, encoder: EnglishEncoder, vocabulary: Vocabulary) -> None:
+        self.members, self.encoder, self.vocabulary = members, encoder, vocabulary
+        self.device = vocabulary.table.device
+        # Small batches stay in a processor's cache and hold little padding; a GPU wants large ones.
+        self.batch_tokens = 65_536 if self.device.type == "cuda" else 640
+
+    @cached_property
+    def tuned(self) -> tuple[TunedEncoder, TunedEncoder]:
+        return (
+            TunedEncoder(self.members.tuned_english, self.encoder),
+            TunedEncoder(self.members.tuned_multilingual, self.vocabulary),
+        )
+
+    def encode(self, windows: Sequence[Window], tokens: Tokens) -> Encoded:
+        with fast_products():
+            return self.encoder(self.encoder.embed(tokens.ids), tokens.mask)
+
+    def read(self, texts: Sequence[Sequence[Window]]) -> Reading:
+        """A row for each window of each text."""
+        windows = [each for text in texts for each in in_opening(text)]
+        distinct = sorted(dict.fromkeys(windows), key=lambda each: len(each[0]))
+        reading, done = blank_reading(len(distinct), self.device), 0
+        while done < len(distinct):
+            part = slice(done, done + WINDOWS_AT_ONCE)
+            try:
+                self.fill(reading.take(part), *zip(*distinct[part], strict=True))
+                done = part.stop
+            except torch.OutOfMemoryError:
+                if self.batch_tokens <= MOST_TOKENS:
+                    raise
+                self.batch_tokens //= 2
+        rows = {each: row for row, each in enumerate(distinct)}
+        return reading.take(torch.tensor([rows[each] for each in windows], dtype=torch.long))
+
+    def fill(self, reading: Reading, windows: Sequence[Window], opening: Sequence[bool]) -> None:
+        members, logits = self.members, reading.logits
+        reading.words.copy_(torch.tensor([len(window) for window in windows]))
+        reading.windows.fill_(1)
+        logits[:, NGRAMS] = members.ngrams(windows)
+        logits[:, MULTILINGUAL] = self.convolve(windows)
+        logits[:, ENGLISH] = logits[:, MULTILINGUAL]  # stands in where the English encoder reads nothing
+        legible = [
+            early and len(self.encoder.tokenize(each).ids) > 2
+            for each, early in zip(windows, opening, strict=True)
+        ]
+        for rows, tokens in self.batches(windows, legible, self.encoder.tokenize):
+            parts = members.from_english(self.encode([windows[row] for row in rows], tokens), tokens.mask)
+            logits[rows, ENGLISH], reading.sentence[rows], reading.style[rows] = parts
+        logits[:, TUNED] = self.second_opinions(windows, logits[:, :TUNED])
+
+    def convolve(self, windows: Sequence[Window]) -> Tensor:
+        member = self.members.multilingual
+        logits = torch.zeros(len(windows), len(OUTPUTS), device=self.device)
+        for rows, (ids, _, mask) in self.batches(windows, [True] * len(windows), self.vocabulary.tokenize):
+            logits[rows] = member(member.embed(ids, self.vocabulary.meanings(ids)), mask).logits
+        return logits
+
+    def second_opinions(self, windows: Sequence[Window], first: Tensor) -> Tensor:
+        weights = shares(first)
+        opinions = torch.zeros_like(first[:, : len(self.tuned)])
+        for seat, tuned in enumerate(self.tuned):
+            for rows, tokens in self.batches(windows, weights[:, seat].bool().tolist(), tuned.words.tokenize):
+                with fast_products():
+                    states = tuned.states(tuned.words.embed(tokens.ids), tokens.mask)
+                opinions[rows, seat] = tuned.member(states, tokens.mask).logits
+        return blend(first, opinions, weights)
+
+    def batches(
+        self, windows: Sequence[Window], wanted: Sequence[bool], tokenize: WordTokenizer
+    ) -> Iterator[tuple[list[int], Tokens]]:
+        rows = list(compress(range(len(windows)), wanted))
+        pieces = [tokenize(windows[row]) for row in rows]
+        for batch in batches_by_tokens([len(each.ids) for each in pieces], self.batch_tokens):
+            yield [rows[at] for at in batch], padded([pieces[at] for at in batch], self.device)

@@ -1,4 +1,9 @@
-"""Speed and memory of `checkrail import_threads`, into a new SQLite database."""
+"""Speed and memory of `checkrail import_threads`, into a new SQLite database.
+
+python -m benchmarks.importing [--comments 1000000]
+
+The dump goes into a running site, whose worker starts to score it while someone reloads the queue.
+"""
 
 import argparse
 import csv
@@ -6,12 +11,12 @@ import json
 import os
 import random
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
+
+from benchmarks.site import CHECKRAIL, Site, median_and_p95, new_site, serving
 
 WORDS = [f"{a}{b}{c}" for a in "bdfgklmnprst" for b in "aeiou" for c in ("n", "rk", "lly", "sh", "ting")]
 COMMENTS_A_THREAD = 20
@@ -50,34 +55,35 @@ def write_table(path: Path, count: int) -> None:
         table.writerows(comments(count))
 
 
-def measure(title: str, path: Path, data: Path) -> None:
-    command = [str(Path(sys.executable).with_name("checkrail")), "import_threads", str(path), "--json"]
-    began = time.monotonic()
-    with subprocess.Popen(
-        command, env=os.environ | {"CHECKRAIL_DATA": str(data)}, stdout=subprocess.PIPE
-    ) as child:
+def measure(title: str, path: Path, site: Site | None = None) -> None:
+    began, waits = time.monotonic(), []
+    command = [CHECKRAIL, "import_threads", path, "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as child:
+        while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
+            time.sleep(0.25)
+            if site:
+                asked = time.monotonic()
+                site.page("/")
+                waits.append(time.monotonic() - asked)
         assert child.stdout
         count = json.load(child.stdout)["comments"]
-        usage = os.wait4(child.pid, 0)[2]
-    seconds, processor = time.monotonic() - began, usage.ru_utime + usage.ru_stime
-    if title:
-        rates = f"{count / seconds:,.0f} | {count / processor:,.0f}"
-        print(f"| {title} | {count:,} | {rates} | {usage.ru_maxrss / 1024:.0f} MB |", flush=True)
+    cells = f"{count:,} | {count / (time.monotonic() - began):,.0f} | {ended[2].ru_maxrss / 1024:.0f}"
+    print(f"| {title} | {cells} | {median_and_p95(waits) if waits else '|'} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--comments", type=int, default=200_000)
+    parser.add_argument("--comments", type=int, default=1_000_000)
     count = parser.parse_args().comments
-    print("| file | comments | a second | a CPU second | peak memory |\n|---|---|---|---|---|")
-    for name, write in [("Reddit dump", write_dump), ("CSV, one thread, no ids", write_table)]:
-        with TemporaryDirectory() as scratch:
-            path, data = Path(scratch) / "export", Path(scratch) / "data"
-            write(path, 1)
-            measure("", path, data)  # makes the database
-            write(path, count)
-            measure(name, path, data)
-            measure(f"{name}, again", path, data)
+    print("| file | comments | a second | peak MB | queue: median, ms | 95th |\n|---|" + "--:|" * 5)
+    with new_site() as folder:
+        write_table(table := folder / "table", count // 5)
+        measure("CSV, one thread, no ids", table)
+        measure("the same again", table)
+        write_dump(dump := folder / "dump", count)
+        with serving() as site:
+            site.sign_in("benchmark")
+            measure("Reddit dump, into a running site", dump, site)
 
 
 if __name__ == "__main__":

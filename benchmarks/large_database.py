@@ -3,6 +3,7 @@
 import json
 import random
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import accumulate, count
 from typing import Any
 from uuid import uuid4
@@ -18,14 +19,17 @@ from ml.conversation import BEHAVIOURS, TARGETS
 from moderation.actions.cases import refresh_cases
 from moderation.actions.communities import ensure_community
 from moderation.models import (
+    AuditEntry,
     Case,
     CaseItem,
     Comment,
     CommentScore,
     Decision,
     Membership,
+    Outlook,
     Role,
     Thread,
+    ThreadDay,
     ThreadScore,
 )
 from moderation.queries.reasons import severity
@@ -122,6 +126,23 @@ def add_threads(threads: list[Thread], keys: Iterator[int], user: User, chance: 
     )
 
 
+def add_roll_ups(chance: random.Random) -> None:
+    """The hard case: every thread arrived within the month, and a third are under a warning."""
+    outlooks, days = [], []
+    for pk, community, size in Thread.objects.values_list("pk", "community", "comment_count"):
+        place = {"thread_id": pk, "community_id": community}
+        active_at = timezone.now() - timedelta(days=chance.uniform(0, 29))
+        scores = {"risk": chance.choice([chance.random(), None, None]), "collaborative": chance.random()}
+        outlooks.append(Outlook(active_at=active_at, curve=[0.5] * 20, warned=2, **scores, **place))
+        days.append(ThreadDay(day=active_at.date(), comments=size, flagged=size // 10, **place))
+    Outlook.objects.bulk_create(outlooks)
+    ThreadDay.objects.bulk_create(days)
+    AuditEntry.objects.bulk_create(
+        AuditEntry(community_id=community, actor_id=by, action="decision.remove", summary=f"Removed {pk}")
+        for pk, community, by in Decision.objects.values_list("comment", "community", "by")
+    )
+
+
 def fill(comments: int) -> None:
     if User.objects.filter(username="benchmark").exists():
         return
@@ -143,6 +164,7 @@ def fill(comments: int) -> None:
     ]
     for start in tqdm(range(0, len(threads), 500), "Filling", disable=None):
         add_threads(threads[start : start + 500], keys, user, chance)
+    add_roll_ups(chance)
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), [Comment, Decision]):
             cursor.execute(statement)

@@ -1,26 +1,17 @@
-"""Seconds from posting a comment to reading its score, through a real `checkrail serve` and its models.
+"""From posting a comment to reading its score, through a real `checkrail serve` and its models.
 
 python -m benchmarks.live_comments [--comments 60] [--thread 300] [--bulk 10000]
 """
 
 import argparse
 import json
-import os
 import random
-import re
 import subprocess
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
-from statistics import median, quantiles
-from tempfile import TemporaryDirectory
 from typing import Any
-from urllib.request import Request, urlopen
 
-CHECKRAIL = str(Path(sys.executable).with_name("checkrail"))
+from benchmarks.site import CHECKRAIL, Site, median_and_p95, new_site, serving
+
 SENTENCES = [
     "We took the north trail and reached the top a little before noon.",
     "Does anyone know whether the hut is open in October?",
@@ -30,7 +21,6 @@ SENTENCES = [
     "The bus only runs on weekdays now, which nobody had told us.",
     "You clearly have no idea what you are talking about.",
 ]
-POLL_SECONDS = 0.025
 chance = random.Random(0)
 
 
@@ -44,37 +34,6 @@ def thread(name: str, length: int) -> dict[str, Any]:
     return {"id": name, "title": "A day on the ridge", "comments": [comment(each) for each in range(length)]}
 
 
-@dataclass
-class Site:
-    url: str
-    token: str
-
-    def call(self, url: str, body: object = None) -> Any:
-        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
-        with urlopen(Request(url, json.dumps(body).encode() if body else None, headers)) as reply:
-            return json.load(reply)
-
-    def post_until_scored(self, url: str, body: object, pause: float = POLL_SECONDS) -> Any:
-        found = self.call(url, body)
-        while found["status"] == "waiting":
-            time.sleep(pause)
-            found = self.call(found["api_url"])
-        if found["status"] != "scored":
-            raise SystemExit(f"{found['api_url']} could not be scored.")
-        return found
-
-
-@contextmanager
-def serving() -> Iterator[Site]:
-    token = subprocess.check_output([CHECKRAIL, "create_token", "benchmark", "--role", "admin"], text=True)
-    with subprocess.Popen([CHECKRAIL, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stdout
-            yield Site(re.findall(r"http://\S+", server.stdout.readline())[0] + "api/v1/", token.split()[-1])
-        finally:
-            server.terminate()
-
-
 def measure(title: str, site: Site, thread_url: str, numbers: range) -> None:
     seconds = []
     for number in numbers:
@@ -83,30 +42,29 @@ def measure(title: str, site: Site, thread_url: str, numbers: range) -> None:
         began = time.perf_counter()
         site.post_until_scored(thread_url + "comments/", comment(number))
         seconds.append(time.perf_counter() - began)
-    p95 = quantiles(seconds, n=20, method="inclusive")[-1]
-    print(f"| {title} | {median(seconds):.2f} | {p95:.2f} | {max(seconds):.2f} |", flush=True)
+    print(f"| {title} | {median_and_p95(seconds)} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--comments", type=int, default=60, help="to time in each of the two runs")
+    parser.add_argument("--comments", type=int, default=40, help="to time in each of the two runs")
     parser.add_argument("--thread", type=int, default=300, help="comments in the thread beforehand")
     parser.add_argument("--bulk", type=int, default=10_000, help="comments in the import")
     options = parser.parse_args()
-    with TemporaryDirectory() as folder:
-        os.environ["CHECKRAIL_DATA"] = folder
-        archive = Path(folder, "archive.json")
+    with new_site() as folder:
+        archive = folder / "archive.json"
         archive.write_text(json.dumps([thread(f"old{each}", 50) for each in range(options.bulk // 50)]))
         with serving() as site:
-            url = site.post_until_scored(site.url + "threads/", thread("live", options.thread), 1)["api_url"]
+            threads = f"{site.url}/api/v1/threads/"
+            url = site.post_until_scored(threads, thread("live", options.thread), 1)["api_url"]
             numbers = range(options.thread, options.thread + 2 * options.comments)
-            print(f"| seconds, of {options.comments} | median | 95th percentile | most |\n|---|--:|--:|--:|")
+            print(f"| ms, of {options.comments} | median | 95th percentile |\n|---|--:|--:|")
             measure("no other work", site, url, numbers[: options.comments])
 
             subprocess.run([CHECKRAIL, "import_threads", archive], check=True, capture_output=True)
             measure(f"while an import of {options.bulk:,} is scored", site, url, numbers[options.comments :])
-            imported = site.call(site.url + "threads/?limit=500")["results"]
-            if all(site.call(each["api_url"])["status"] == "scored" for each in imported):
+            imported = site.api(f"{threads}?limit=500")["results"]
+            if all(site.api(each["api_url"])["status"] == "scored" for each in imported):
                 raise SystemExit("The import was scored before the last comment. Raise --bulk.")
 
 

@@ -1,95 +1,124 @@
-"""Times the review pages on a large database of made-up comments and scores.
+"""Pages and the API over HTTP, on a large database of made-up comments and scores.
 
-python -m benchmarks.pages [--comments 1000000] [--keep FOLDER]
+python -m benchmarks.pages [--comments 1000000] [--postgresql] [--keep FOLDER]
 """
 
 import argparse
-import os
-import tempfile
+import shutil
 import time
-from collections.abc import Callable
-from statistics import median
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import repeat
+from typing import Any
 
-import django
+from playwright.sync_api import sync_playwright
 
-Requests = dict[str, tuple[str, dict[str, object] | None]]
+from benchmarks.site import Site, median_and_p95, new_site, peak_megabytes, serving
+from tests.support.servers import Postgres
 
+RUNS = 21  # the first warms up
+READING_SECONDS = 0.5
+# From the key's event to the frame after the next case is in the page.
+TIME_NEXT_CASE = """() => {
+  window.timed = new Promise((done) => addEventListener("keydown", ({ timeStamp }) => {
+    const drawn = () => setTimeout(() => done(performance.now() - timeStamp));
+    new MutationObserver(() => requestAnimationFrame(drawn)).observe(desk, { childList: true });
+  }, { once: true, capture: true }));
+}"""
 
-def time_requests(requests: Requests, runs: int) -> None:
-    """Each is a path and, for a POST, its body."""
-    from django.contrib.auth.models import User
-    from django.db import connection
-    from django.test import Client
-    from django.test.utils import CaptureQueriesContext
-
-    client = Client(headers={"host": "localhost"})
-    client.force_login(User.objects.get(username="benchmark"))
-    print(f"| {connection.vendor}, median of {runs} | wall ms | CPU ms | queries |\n|---|--:|--:|--:|")
-    for name, (path, body) in requests.items():
-        samples = []
-        for _ in range(runs + 1):
-            with CaptureQueriesContext(connection) as queries:
-                wall, cpu = time.perf_counter(), time.process_time()
-                reply = client.post(path, body) if body else client.get(path)
-                samples.append((time.perf_counter() - wall, time.process_time() - cpu))
-            if reply.status_code != 200:
-                raise SystemExit(f"{path} answered {reply.status_code}.")
-        wall, cpu = (1000 * median(column) for column in zip(*samples[1:], strict=True))
-        print(f"| {name} | {wall:.0f} | {cpu:.0f} | {len(queries)} |", flush=True)
+Forms = Iterator[dict[str, Any] | None]
 
 
-def measure(runs: int) -> None:
+def addresses() -> dict[str, str]:
     from benchmarks.large_database import RARE_WORD
     from moderation.models import CaseItem, Community, Thread
 
     wide, deep = (Thread.objects.get(external_id=name) for name in ("wide", "deep"))
+    large, small = (Community.objects.get(name=name).pk for name in ("large", "small"))
     item = CaseItem.objects.filter(state="waiting").select_related("comment").latest("pk")
-    deepest = deep.comments.latest("position").pk
-    preview = {"comment": item.pk}
-    requests: Requests = {
-        "queue, opening on a case of 10,000": ("/", None),
-        "queue, smallest community": (f"/?community={Community.objects.latest('pk').pk}", None),
-        "queue, filters that match nothing": ("/?reason=spam&harm=3&target=caste", None),
-        "queue, one author": (f"/?author={item.comment.author}", None),
-        "queue, removed": ("/?state=removed", None),
-        "queue, removed, no match": ("/?state=removed&reason=spam&harm=3", None),
-        "search the queue, rare word": (f"/?q={RARE_WORD}", None),
-        "search the queue, commonest word": ("/?q=w1", None),
-        "search all comments, rare word": (f"/?state=all&q={RARE_WORD}", None),
-        "search all comments, commonest word": ("/?state=all&q=w1", None),
-        "news": (f"/queue/news/?since={time.time_ns() // 1000}", None),
-        "next case": (f"/threads/{item.case_id}/case/", None),
-        "a comment's details": (f"/comments/{item.pk}/details/", None),
-        "preview, one author": ("/decisions/preview/", preview | {"kind": "author"}),
-        "preview, 500 near-identical": ("/decisions/preview/", preview | {"kind": "similar"}),
-        "list of threads": ("/threads/", None),
-        "thread": (f"/threads/{item.case_id}/", None),
-        "thread of 10,000": (f"/threads/{wide.pk}/", None),
-        "case of 10,000": (f"/threads/{wide.pk}/case/", None),
-        "thread 500 deep": (f"/threads/{deep.pk}/?comment={deepest}", None),
+    return {
+        "queue": f"/?community={small}",
+        "queue, opening on a case of 10,000": "/",
+        "queue, filters that match nothing": "/?reason=spam&harm=3&target=caste",
+        "queue, one author": f"/?author={item.comment.author}",
+        "queue, removed": "/?state=removed",
+        "search the queue, rare word": f"/?q={RARE_WORD}",
+        "search the queue, commonest word": "/?q=w1",
+        "search all comments, rare word": f"/?state=all&q={RARE_WORD}",
+        "search all comments, commonest word": "/?state=all&q=w1",
+        "a case": f"/threads/{item.case_id}/case/",
+        "list of threads": "/threads/",
+        "thread": f"/threads/{item.case_id}/",
+        "thread of 10,000": f"/threads/{wide.pk}/",
+        "thread 500 deep": f"/threads/{deep.pk}/?comment={deep.comments.latest('position').pk}",
+        "overview": "/overview/",
+        "watch list": "/watch/",
+        "collaborative list": "/collaborative/?period=all",
+        "busiest author": f"/author/?community={large}&name=author0",
+        "the same, where they seldom write": f"/author/?community={small}&name=author0",
+        "audit log, search with no match": "/audit/?q=nothing+matches",
+        "threshold preview": f"/communities/{large}/thresholds/preview/?name=toxic&percent=100",
+        "API threads": "/api/v1/threads/",
+        "API thread": f"/api/v1/threads/{item.case_id}/",
+        "API thread, 2,000 comments": f"/api/v1/threads/{wide.pk}/",
+        "API comments": f"/api/v1/threads/{wide.pk}/comments/",
+        "API queue": "/api/v1/queue/",
+        "API queue, filters that match nothing": "/api/v1/queue/?reason=spam&harm=3&target=caste",
+        "API decisions": "/api/v1/decisions/",
     }
-    time_requests(requests, runs)
 
 
-def main(measure: Callable[[int], None] = measure) -> None:
-    parser = argparse.ArgumentParser(
-        description="Set CHECKRAIL_DATABASE_URL to an empty PostgreSQL database to use it."
-    )
+def requests() -> Iterator[tuple[str, str, Forms]]:
+    from moderation.models import Comment
+    from moderation.queries.decisions import stamp
+
+    yield from ((name, path, repeat(None)) for name, path in addresses().items())
+    *waiting, last = Comment.objects.filter(item__state="waiting").order_by("-pk")[: RUNS + 1]
+    for kind, name in (("author", "one author"), ("similar", "500 near-identical")):
+        yield f"bulk preview, {name}", "/decisions/preview/", repeat({"comment": last.pk, "kind": kind})
+    decisions = ({"comment": f"{one.pk}:{stamp(one, None)}", "decision": "keep"} for one in waiting)
+    yield "a decision", "/decisions/", decisions
+
+
+def request_seconds(site: Site, path: str, forms: Forms) -> Iterator[float]:
+    for _ in range(RUNS):
+        form, began = next(forms), time.perf_counter()
+        site.page(path, form)
+        yield time.perf_counter() - began
+
+
+def next_case_seconds(site: Site) -> Iterator[float]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        page = browser.new_page()
+        page.context.add_cookies([{"name": n, "value": v, "url": site.url} for n, v in site.cookies.items()])
+        page.goto(site.url)
+        for _ in range(RUNS):
+            time.sleep(READING_SECONDS)
+            page.evaluate(TIME_NEXT_CASE)
+            page.keyboard.press("n")
+            yield page.evaluate("timed") / 1000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--comments", type=int, default=1_000_000)
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--postgresql", nargs="?", const="", metavar="URL", help="by default, starts one")
     parser.add_argument("--keep", metavar="FOLDER", help="a data folder to fill once and use again")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["CHECKRAIL_DATA"] = options.keep or scratch
-        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
-        django.setup()
-        from django.core.management import call_command
-
+    with ExitStack() as stack:
+        url = stack.enter_context(Postgres()).url() if options.postgresql == "" else options.postgresql
+        stack.enter_context(new_site(options.keep, url or ""))
         from benchmarks.large_database import fill
 
-        call_command("migrate", verbosity=0)
         fill(options.comments)
-        measure(options.runs)
+        site = stack.enter_context(serving("--web-only"))
+        site.sign_in("benchmark")
+        print(f"| {'PostgreSQL' if url else 'SQLite'}, ms | median | 95th percentile |\n|---|--:|--:|")
+        for name, path, forms in requests():
+            print(f"| {name} | {median_and_p95([*request_seconds(site, path, forms)][1:])} |", flush=True)
+        print(f"| a key to the next case, in Chromium | {median_and_p95([*next_case_seconds(site)][1:])} |")
+        print(f"\nWeb process: {peak_megabytes(site.pid):.0f} MB at most")
 
 
 if __name__ == "__main__":

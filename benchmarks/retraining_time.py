@@ -4,15 +4,12 @@ python -m benchmarks.retraining_time THREADS.jsonl.gz [--labels 1000]
 """
 
 import argparse
-import os
 import random
 import resource
 import time
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import django
-from django.core.management import call_command
+from benchmarks.site import new_site
 
 # Moderators label a few comments in each of many threads.
 LABELS_PER_THREAD = 4
@@ -64,11 +61,7 @@ def main() -> None:
     parser.add_argument("threads", type=Path)
     parser.add_argument("--labels", type=int, default=1000)
     options = parser.parse_args()
-    with TemporaryDirectory() as scratch:
-        os.environ.update(CHECKRAIL_DATA=scratch, DJANGO_SETTINGS_MODULE="webapp.settings")
-        os.environ.update(CHECKRAIL_DATABASE_URL="", CHECKRAIL_REDIS_URL="", CHECKRAIL_S3_BUCKET="")
-        django.setup()
-        call_command("migrate", verbosity=0)
+    with new_site():
         measure(options.threads, options.labels)
 
 

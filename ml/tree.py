@@ -31,7 +31,10 @@ def reply_tree(thread: Thread) -> Tree:
 
     depths: dict[int, int] = {}
     cut = []
-    for start in range(len(parents)):
+    for start, parent in enumerate(parents):
+        if parent is None or parent in depths:  # nearly always, since replies come after what they answer
+            depths[start] = 0 if parent is None else depths[parent] + 1
+            continue
         path: dict[int, None] = {}
         node: int | None = start
         while node is not None and node not in depths and node not in path:

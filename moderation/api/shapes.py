@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from functools import cache
 from typing import Any, Literal, Self
 
 from django.urls import reverse
@@ -27,8 +28,14 @@ class Link(Shape):
     api_url: str
 
 
+@cache
+def path_pattern(name: str) -> str:
+    """Reversing anew for each row is a quarter of a long list's time."""
+    return reverse(name, args=[0]).replace("/0/", "/{}/")
+
+
 def link(root: str, name: str, key: int) -> dict[str, Any]:
-    return {"key": key, "api_url": root + reverse(name, args=[key])}
+    return {"key": key, "api_url": root + path_pattern(name).format(key)}
 
 
 class ScoredComment(CommentScores, Link):

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from moderation.models import CaseItem, Comment, Thread
 from moderation.queries.cards import Card, cards_for
-from moderation.queries.outline import Outline
+from moderation.queries.outline import Outline, outline_of
 
 DEEPEST_INDENT = 6
 ANCESTORS = 5
@@ -76,7 +76,7 @@ def lay_out(
 
 
 def unfold(thread: Thread, first: int, last: int) -> list[Row | Fold]:
-    outline = Outline(thread)
+    outline = outline_of(thread)
     if first not in outline.parents or last not in outline.parents:
         return []
     stretch = outline.order[outline.order.index(first) : outline.order.index(last) + 1]

@@ -1,12 +1,16 @@
 """The shape of a thread without its texts, which is cheap even for a huge one."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import SimpleNamespace
 from typing import NamedTuple, cast
+
+from django.db.models import Count, Max, Sum
 
 from ml import conversation
 from ml.tree import reply_tree
 from moderation.models import Thread
+
+LONG_THREAD = 1000
 
 
 class Link(NamedTuple):
@@ -66,3 +70,15 @@ class Outline:
                 break
         steps = self.depths[level[0]] - self.depths[pk]
         return [*self.ancestors(level[0], steps - 1)[::-1], level[0]] if steps else []
+
+
+def outline_of(thread: Thread) -> Outline:
+    """A long thread's is remembered. Whatever moves a comment in it also raises some comment's revision."""
+    if thread.comment_count < LONG_THREAD:
+        return Outline(thread)
+    return _remembered(thread, *thread.comments.aggregate(Count("pk"), Max("pk"), Sum("revision")).values())
+
+
+@lru_cache(maxsize=4)
+def _remembered(thread: Thread, *fingerprint: int) -> Outline:
+    return Outline(thread)

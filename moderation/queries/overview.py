@@ -61,15 +61,11 @@ def volume(communities: Sequence[Community]) -> list[Day]:
 
 def agreement_with_flags(communities: Sequence[Community]) -> list[Agreement]:
     """A moderator agrees with a flag by removing the comment that bore it."""
-    latest = (
-        Decision.objects.filter(community__in=communities).order_by("-at").values("pk")[:LATEST_DECISIONS]
-    )
-    decisions = Decision.objects.filter(pk__in=latest, standing=True).exclude(
-        verdict=Decision.Verdict.ESCALATE
-    )
+    latest = Decision.objects.filter(community__in=communities).order_by("-at")[:LATEST_DECISIONS]
     decided: Counter[str] = Counter()
     removed: Counter[str] = Counter()
-    for verdict, reasons in decisions.values_list("verdict", "reasons"):
-        decided.update(reasons)
-        removed.update(reasons if verdict == Decision.Verdict.REMOVE else ())
+    for verdict, reasons, standing in latest.values_list("verdict", "reasons", "standing"):
+        if standing and verdict != Decision.Verdict.ESCALATE:
+            decided.update(reasons)
+            removed.update(reasons if verdict == Decision.Verdict.REMOVE else ())
     return [Agreement(reason, removed[reason], decided[reason]) for reason in BASES if decided[reason]]

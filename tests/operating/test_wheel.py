@@ -13,7 +13,7 @@ from tests.support.site import ROOT
 from tests.support.stack import Stack
 
 
-def test_the_wheel_serves_pages_and_scores_from_an_empty_folder(tmp_path):
+def test_the_wheel_does_the_main_job_from_an_empty_folder(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     with ZipFile(wheel) as archive:
         archive.extractall(installed := tmp_path / "installed")
@@ -22,7 +22,7 @@ def test_the_wheel_serves_pages_and_scores_from_an_empty_folder(tmp_path):
 
     # -S skips the .pth file through which the environment knows the clone.
     checkrail = [sys.executable, "-S", "-m", "webapp"]
-    site = Stack(tmp_path / "empty", {"web": [*checkrail, "serve", "--web-only", "--port", "{port}"]})
+    site = Stack(tmp_path / "empty", {"web": [*checkrail, "serve", "--port", "{port}"]})
     site.env["PYTHONPATH"] = f"{installed}:{sysconfig.get_path('purelib')}"
     del site.env["DJANGO_SETTINGS_MODULE"]
 
@@ -39,3 +39,6 @@ def test_the_wheel_serves_pages_and_scores_from_an_empty_folder(tmp_path):
         assets = re.findall(r'(?:href|src)="(/static/[^"]+)"', page.text)
         assert page.ok and assets
         assert all(site.status(path) == 200 for path in [*assets, "/static/plotly/plotly.min.js"])
+        site.set_up_admin()
+        thread = site.scored(site.post_thread(["You are a stupid, worthless idiot."]))
+        assert "toxic" in thread["comments"][0]["flags"]

@@ -1,13 +1,14 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from moderation.models import Comment
 from tests.factories import make_comment, make_thread
 from tests.review.support import SPAM, TOXIC, seen, send, state_of
 
 
 def covered(client, comments, kind=""):
     reply = client.post("/decisions/preview/", {"comment": [one.pk for one in comments], "kind": kind})
-    return {comment for comment, _ in reply.context["covered"]}
+    return {Comment.objects.get(pk=row["value"].split(":")[0]) for row in reply.context["covered"]}
 
 
 def test_an_authors_preview_holds_their_undecided_comments_in_this_community_alone(client, thread):

@@ -216,3 +216,25 @@ def test_the_thread_page_shows_charts_local_times_and_words_as_they_arrive(open_
     hands.press("Escape", "?")
     expect(page.get_by_role("dialog", name="Keys and images")).to_be_visible()
     assert state_of(comment) == "waiting"
+
+
+def test_keys_reveal_an_image_move_through_context_search_and_open_the_thread(open_queue, thread):
+    parent = make_comment(thread, scores={})
+    insult = make_comment(parent=parent, scores=TOXIC, author="ben")
+    make_comment(make_thread(thread.community), scores=SPAM, author="ben")
+    attach_image(thread, insult)
+    page, hands = open_queue()
+    hands.press("v")
+    expect(page.locator(".picture img")).to_have_css("filter", "none")
+    hands.press("Shift+K")
+    hands.rests_on(parent)
+    hands.press("Shift+J", "a")
+    expect(page.get_by_role("dialog").get_by_role("checkbox")).to_have_count(2)
+    hands.press("Escape", "Shift+L")
+    expect(page.locator("#label-dialog")).to_contain_text("Collaborative")
+    hands.press("Escape", "/")
+    expect(page.locator("[name=q]")).to_be_focused()
+    hands.press("Escape", "o")
+    page.wait_for_url(f"**/threads/{thread.pk}/?comment={insult.pk}")
+    hands.rests_on(insult)
+    assert not Decision.objects.exists()

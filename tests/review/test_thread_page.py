@@ -1,5 +1,7 @@
 import re
 
+from ml import conversation
+from moderation.actions.threads import store_threads
 from moderation.models import Comment, Job, ScoringFailure
 from moderation.views.review.thread import COMMENTS_A_PAGE
 from tests.factories import attach_image, make_comment, make_thread, score_thread
@@ -138,3 +140,15 @@ def test_only_a_web_address_becomes_a_link(client, community):
     thread = make_thread(community, "<b>Bold</b>", url="javascript:alert(1)")
     page = client.get(f"/threads/{thread.pk}/").text
     assert "javascript:" not in page and "<b>Bold" not in page
+
+
+def test_a_long_threads_remembered_outline_follows_new_and_moved_comments(client, community, monkeypatch):
+    def order_after(*comments):
+        given = [conversation.Comment(id=name, parent_id=parent, text=name) for name, parent in comments]
+        [pk] = store_threads([conversation.Thread(id="t", comments=given)], community=community).thread_ids
+        return [Comment.objects.get(pk=each).external_id for each in shown(client.get(f"/threads/{pk}/"))]
+
+    monkeypatch.setattr("moderation.queries.outline.LONG_THREAD", 1)
+    assert order_after(("a", ""), ("b", ""), ("c", "b")) == ["a", "b", "c"]
+    assert order_after(("c", "a")) == ["a", "c", "b"]
+    assert order_after(("d", "a")) == ["a", "c", "d", "b"]

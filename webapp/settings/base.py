@@ -57,6 +57,7 @@ TEMPLATES = [
 ]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
+USE_I18N = False
 LOGIN_URL = "login"
 
 STATIC_URL = "static/"

@@ -1,3 +1,4 @@
+import gc
 import signal
 import socket
 import sys
@@ -44,6 +45,9 @@ class Command(BaseCommand):
                     "Other machines are refused until CHECKRAIL_URL names the address they use."
                 )
             self.stdout.flush()
+            # Or the collector would walk all the loaded code, and run many times, within one large page.
+            gc.freeze()
+            gc.set_threshold(10_000)
             server.run()
 
 

@@ -10,7 +10,7 @@ from moderation.actions import claims
 from moderation.models import Case, Role, Thread
 from moderation.queries.cards import post_attachments
 from moderation.queries.layout import Row, lay_out, with_ancestors
-from moderation.queries.outline import Outline
+from moderation.queries.outline import outline_of
 from moderation.queries.queue import Filters
 from moderation.views.review.desk import details, viewing
 from moderation.views.review.parameters import key, read_filters
@@ -21,7 +21,7 @@ MATCHES_READ = 100
 
 
 def case_context(user: User, thread: Thread, filters: Filters, start: int | None = None) -> dict[str, Any]:
-    outline = Outline(thread)
+    outline = outline_of(thread)
     matches = [pk for pk, _ in filters.matches(thread=thread.pk)[:MATCHES_READ]]
     wanted = [pk for pk in dict.fromkeys([start, *matches]) if pk and pk in outline.parents]
     shown = with_ancestors(outline, wanted[:COMMENTS_A_CASE])

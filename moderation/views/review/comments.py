@@ -7,7 +7,7 @@ from django.views.decorators.http import require_GET
 from moderation import access
 from moderation.queries.cards import cards_for
 from moderation.queries.layout import unfold
-from moderation.queries.outline import Outline
+from moderation.queries.outline import outline_of
 from moderation.views.review.desk import details, viewing
 from moderation.views.review.parameters import key, keys
 
@@ -31,6 +31,6 @@ def fold(request: HttpRequest, pk: int) -> HttpResponse:
 @require_GET
 def comment_details(request: HttpRequest, pk: int) -> HttpResponse:
     thread = access.comment(access.signed_in(request), pk).thread
-    outline = Outline(thread) if "forecast" in request.GET else None
+    outline = outline_of(thread) if "forecast" in request.GET else None
     context = {"thread": thread, **details(cards_for(thread, [pk])[pk], outline)}
     return render(request, "review/_details.html", context)

@@ -12,6 +12,7 @@ from moderation.queries import bulk
 from moderation.queries.decisions import stamp
 from moderation.views.review.parameters import key, keys
 
+PREVIEW_LENGTH = 400
 RELATED = {"author": bulk.by_same_author, "similar": bulk.near_identical}
 
 
@@ -91,6 +92,18 @@ def take_back(request: HttpRequest) -> JsonResponse:
     )
 
 
+def preview_row(comment: Comment) -> dict[str, str]:
+    """Plain strings, since a template takes long over 500 rows of anything else."""
+    item = getattr(comment, "item", None)
+    return {
+        "value": f"{comment.pk}:{stamp(comment, item and item.decision)}",
+        "reason": item.reasons.partition(" ")[0] if item else "",
+        "author": comment.author,
+        "thread": str(comment.thread)[:100],
+        "text": comment.text[:PREVIEW_LENGTH] + "…" * (len(comment.text) > PREVIEW_LENGTH),
+    }
+
+
 @require_POST
 def preview(request: HttpRequest) -> HttpResponse:
     chosen = decidable(access.signed_in(request), keys(request.POST.getlist("comment")))
@@ -106,10 +119,7 @@ def preview(request: HttpRequest) -> HttpResponse:
     context = {
         "kind": kind,
         "author": chosen[0].author,
-        "covered": [
-            (one, stamp(one, one.item.decision if hasattr(one, "item") else None))
-            for one in comments[:MOST_AT_ONCE]
-        ],
+        "covered": [preview_row(one) for one in comments[:MOST_AT_ONCE]],
         "has_more": len(comments) > MOST_AT_ONCE,
         "rules": Rule.objects.filter(community__in=communities) if len(communities) == 1 else [],
     }

@@ -10,7 +10,7 @@ from moderation.charts import behaviour_bars
 from moderation.models import CaseItem, Role, Thread, ThreadScore
 from moderation.queries.cards import post_attachments
 from moderation.queries.layout import Row, lay_out
-from moderation.queries.outline import Outline
+from moderation.queries.outline import outline_of
 from moderation.queries.queue import OPEN_STATES, THREADS_A_PAGE, WORST_FIRST, latest_threads
 from moderation.queries.reasons import NAMES
 from moderation.queries.workers import is_scored, scoring_holdup
@@ -37,9 +37,9 @@ def threads(request: HttpRequest) -> HttpResponse:
 def thread_page(request: HttpRequest, pk: int) -> HttpResponse:
     user = access.signed_in(request)
     thread = access.thread(user, pk)
-    outline = Outline(thread)
+    outline = outline_of(thread)
     open_items = CaseItem.objects.filter(case=pk, state__in=OPEN_STATES).order_by(*WORST_FIRST)
-    worst = list(open_items.select_related("comment")[:FLAGS_LISTED])
+    worst = list(open_items.prefetch_related("comment")[:FLAGS_LISTED])
 
     pages = max(1, -(-len(outline.order) // COMMENTS_A_PAGE))
     cursor, page = key(request.GET.get("comment")), key(request.GET.get("page")) or 1

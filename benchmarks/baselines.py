@@ -69,7 +69,11 @@ def main() -> None:
     print(f"collaborative, bag-of-words SVM: macro-F1 {f1_score(truth, given, average='macro'):.3f}")
 
     texts, labels = collaboration(threads)
-    given = LogisticRegression().fit(lengths(texts), labels).predict(lengths(collaboration(threads_test)[0]))
+    given = (
+        LogisticRegression(class_weight="balanced")
+        .fit(lengths(texts), labels)
+        .predict(lengths(collaboration(threads_test)[0]))
+    )
     print(f"collaborative, length alone: macro-F1 {f1_score(truth, given, average='macro'):.3f}")
 
     grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True, min_df=2)

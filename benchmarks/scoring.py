@@ -7,6 +7,7 @@ import argparse
 import random
 import statistics
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -48,6 +49,7 @@ def peer_seconds(texts: list[str], device: torch.device, fastest: bool) -> float
     if fastest and (device.type == "cuda" or has_bfloat16()):
         model = model.bfloat16()
     elif fastest:
+        warnings.simplefilter("ignore")  # it is deprecated, and still the quickest to hand
         model = torch.ao.quantization.quantize_dynamic(model, {torch.nn.Linear})
 
     def score(texts: list[str]) -> None:

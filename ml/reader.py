@@ -7,6 +7,7 @@ from itertools import accumulate, compress
 import torch
 from torch import Tensor, nn
 
+from ml.cores import Cores
 from ml.encoders import english
 from ml.encoders.english import Encoded, EnglishEncoder
 from ml.encoders.loading import fast_products
@@ -54,7 +55,8 @@ class Reader:
         self.members, self.encoder, self.vocabulary = members, encoder, vocabulary
         self.device = vocabulary.table.device
         # Small batches stay in a processor's cache and hold little padding; a GPU wants large ones.
-        self.batch_tokens = 65_536 if self.device.type == "cuda" else 640
+        self.batch_tokens = 65_536 if self.device.type == "cuda" else 384
+        self.cores = Cores(1 if self.device.type == "cuda" else torch.get_num_threads())
 
     @cached_property
     def tuned(self) -> tuple[TunedEncoder, TunedEncoder]:
@@ -85,18 +87,22 @@ class Reader:
         return reading.take(torch.tensor([rows[each] for each in windows], dtype=torch.long))
 
     def fill(self, reading: Reading, windows: Sequence[Window], opening: Sequence[bool]) -> None:
-        members, logits = self.members, reading.logits
-        reading.words.copy_(torch.tensor([len(window) for window in windows]))
-        reading.windows.fill_(1)
-        logits[:, NGRAMS] = members.ngrams(windows)
-        logits[:, MULTILINGUAL] = self.convolve(windows)
-        logits[:, ENGLISH] = logits[:, MULTILINGUAL]  # stands in where the English encoder reads nothing
+        def read_english(rows: list[int], tokens: Tokens) -> tuple[Tensor, Tensor, Tensor]:
+            return self.members.from_english(self.encode([windows[row] for row in rows], tokens), tokens.mask)
+
         legible = [
             early and len(self.encoder.tokenize(each).ids) > 2
             for each, early in zip(windows, opening, strict=True)
         ]
-        for rows, tokens in self.batches(windows, legible, self.encoder.tokenize):
-            parts = members.from_english(self.encode([windows[row] for row in rows], tokens), tokens.mask)
+        # Started first, so that it runs while this thread does the rest.
+        in_english = self.cores.each(read_english, self.batches(windows, legible, self.encoder.tokenize))
+        reading.words.copy_(torch.tensor([len(window) for window in windows]))
+        reading.windows.fill_(1)
+        logits = reading.logits
+        logits[:, NGRAMS] = self.members.ngrams(windows)
+        logits[:, MULTILINGUAL] = self.convolve(windows)
+        logits[:, ENGLISH] = logits[:, MULTILINGUAL]  # stands in where the English encoder reads nothing
+        for rows, parts in in_english:
             logits[rows, ENGLISH], reading.sentence[rows], reading.style[rows] = parts
         logits[:, TUNED] = self.second_opinions(windows, logits[:, :TUNED])
 
@@ -110,11 +116,13 @@ class Reader:
     def second_opinions(self, windows: Sequence[Window], first: Tensor) -> Tensor:
         weights = shares(first)
         opinions = torch.zeros_like(first[:, : len(self.tuned)])
-        for seat, tuned in enumerate(self.tuned):
-            for rows, tokens in self.batches(windows, weights[:, seat].bool().tolist(), tuned.words.tokenize):
-                with fast_products():
-                    states = tuned.states(tuned.words.embed(tokens.ids), tokens.mask)
-                opinions[rows, seat] = tuned.member(states, tokens.mask).logits
+        asked = [
+            self.cores.each(tuned.logits, self.batches(windows, wanted, tuned.words.tokenize))
+            for tuned, wanted in zip(self.tuned, weights.T.bool().tolist(), strict=True)
+        ]
+        for seat, answers in enumerate(asked):
+            for rows, logits in answers:
+                opinions[rows, seat] = logits
         return blend(first, opinions, weights)
 
     def batches(

@@ -19,6 +19,7 @@ COMMITTEE, STATE_WIDTH = 3, 96
 CHAIN_WIDTH = COMMITTEE * STATE_WIDTH
 POST_FACTS, PARENT_FACTS = OVERLAP_WIDTH + 3, OVERLAP_WIDTH + 4
 NO_PARENT = -1
+RECENT_BAGS = 200
 
 
 class Scene(NamedTuple):
@@ -62,11 +63,15 @@ class Bags:
     def __init__(self, prepared: Prepared, vocabulary: Vocabulary) -> None:
         self.prepared, self.vocabulary = prepared, vocabulary
         self.post = vocabulary.bag(list(chain.from_iterable(prepared.post)))
+        self.recent: dict[int | None, Bag] = {}  # a parent has usually just been asked for
 
     def of(self, index: int | None) -> Bag:
-        return self.vocabulary.bag(
-            [] if index is None else [word.plain for word in self.prepared.words[index]]
-        )
+        if index not in self.recent:
+            if len(self.recent) > RECENT_BAGS:
+                self.recent.clear()
+            words = [] if index is None else self.prepared.words[index]
+            self.recent[index] = self.vocabulary.bag([word.plain for word in words])
+        return self.recent[index]
 
     def overlaps(self, index: int, bag: Bag) -> Tensor:
         """[..., 2, OVERLAP_WIDTH]: with the post, and with the parent."""

@@ -4,8 +4,9 @@ import torch
 from torch import Tensor
 
 from ml.encoders.english import EnglishEncoder
-from ml.encoders.loading import bert_layers
+from ml.encoders.loading import bert_layers, fast_products
 from ml.encoders.multilingual import Vocabulary
+from ml.encoders.tokens import Tokens
 from ml.harm.ngrams import englishness
 from ml.harm.tuned import LAYERS, TunedMember
 from ml.outputs import columns
@@ -48,3 +49,8 @@ class TunedEncoder:
 
     def states(self, embeddings: Tensor, mask: Tensor) -> Tensor:
         return self.bert(inputs_embeds=embeddings.to(self.bert.dtype), attention_mask=mask)[0].float()
+
+    def logits(self, _rows: list[int], tokens: Tokens) -> Tensor:
+        with fast_products():
+            states = self.states(self.words.embed(tokens.ids), tokens.mask)
+        return self.member(states, tokens.mask).logits

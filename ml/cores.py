@@ -1,0 +1,28 @@
+"""A batch to each core. Sharing each small matrix among them would keep them waiting for each other."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import torch
+
+from ml.encoders.tokens import Tokens
+
+Result = TypeVar("Result")
+
+
+def work_alone() -> None:
+    torch.get_num_threads()  # A thread's first call settles its count, and would undo the next line.
+    torch.set_num_threads(1)
+    torch.set_grad_enabled(False)
+
+
+class Cores:
+    def __init__(self, count: int) -> None:
+        self.pool = ThreadPoolExecutor(count, initializer=work_alone)
+
+    def each(
+        self, work: Callable[[list[int], Tokens], Result], batches: Iterable[tuple[list[int], Tokens]]
+    ) -> Iterator[tuple[list[int], Result]]:
+        """Starts at once, and gives each batch's rows with its result."""
+        return self.pool.map(lambda batch: (batch[0], work(*batch)), batches)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from moderation.importers import ImportedThread, read_files
 
+COMMUNITY = "Examples"
+
 
 def example_threads() -> list[ImportedThread]:
     with read_files([Path(__file__).with_name("threads.json")]) as reading:

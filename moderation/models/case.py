@@ -73,6 +73,10 @@ class CaseItem(models.Model):
         return f"Comment {self.pk}, {self.state}"
 
     @property
+    def is_urgent(self) -> bool:
+        return self.reasons.startswith(("threat", "harm"))
+
+    @property
     def reason_list(self) -> list[str]:
         return self.reasons.split()
 

@@ -238,3 +238,12 @@ def test_keys_reveal_an_image_move_through_context_search_and_open_the_thread(op
     page.wait_for_url(f"**/threads/{thread.pk}/?comment={insult.pk}")
     hands.rests_on(insult)
     assert not Decision.objects.exists()
+
+
+def test_another_threads_threat_comes_before_the_rest_of_this_case(open_queue, thread):
+    first, chat = (make_comment(thread, scores=one) for one in (THREAT, OFF_TOPIC))
+    (second,) = cases(thread.community, THREAT)
+    _, hands = open_queue()
+    for comment in (first, second, chat):
+        hands.rests_on(comment)
+        hands.press("f")

@@ -83,7 +83,19 @@ async function nextCase({ finish = true } = {}) {
 
 const previousCase = () => neighbour(thread(), -1) && open(neighbour(thread(), -1));
 
+// Another thread's threat must not wait behind this one's off-topic chat.
+function mustGiveWay() {
+  const isUnfinished = remaining().length || "more" in desk().dataset;
+  const next = entryOf(neighbour(thread(), 1));
+  return isWorkList && isUnfinished && !remaining()[0]?.matches("[data-urgent]") && next?.matches("[data-urgent]:not(.visited)");
+}
+
 async function advance({ skipping } = {}) {
+  if (mustGiveWay()) {
+    entryOf(thread())?.removeAttribute("data-urgent");
+    unfinish(thread());
+    return nextCase();
+  }
   if (remaining().length) return moveTo(remaining()[0]);
   if (!isWorkList) return skipping && page.commands.next();
   if ("more" in desk().dataset && !stops().every(isUndecided)) {

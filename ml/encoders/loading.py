@@ -15,11 +15,14 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def precision(device: torch.device) -> torch.dtype:
+    return torch.float16 if device.type == "cuda" else torch.float32
+
+
 def frozen(kind: type[PreTrainedModel], folder: Path, device: torch.device, **config: Any) -> Any:
     logging.set_verbosity_error()  # loading one tower of two is no news
     logging.disable_progress_bar()
-    dtype = torch.float16 if device.type == "cuda" else torch.float32
-    model: torch.nn.Module = kind.from_pretrained(folder, dtype=dtype, **config)
+    model: torch.nn.Module = kind.from_pretrained(folder, dtype=precision(device), **config)
     return model.to(device).requires_grad_(False)
 
 

@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -58,6 +59,8 @@ def test_score_prints_a_line_per_thread_and_makes_no_database(tmp_path):
 def test_a_stopped_training_resumes_to_the_same_bundle_and_it_has_learnt(corpus, tmp_path, monkeypatch):
     monkeypatch.setattr(pipeline, "CONCEPTS", ["a flower", "a temple", "a bicycle"])
     monkeypatch.setattr(images, "MOST_TITLES", 0)
+    written = pipeline.written_set()
+    monkeypatch.setattr(pipeline, "written_set", lambda: replace(written, threads=written.threads[::150]))
 
     def train(name):
         call_command("train", corpus, "--out", tmp_path / name, "--work", tmp_path / f"{name}-work")

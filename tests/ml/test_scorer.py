@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from ml.bundle import load_bundle
 from ml.conversation import Thread
 from ml.encoders.sources import SOURCES
+from ml.explain import explain
 from ml.manifest import SHIPPED, BundleError
+from ml.scorer import Scorer
 from ml.staging import POST
 from tests.ml.threads import ANSWER, INSULT, SPAM, STRAY, THREAT, judged, numbers, photo, thread_of
 
@@ -70,6 +72,16 @@ def test_products_in_bfloat16_move_no_probability_far(scorer, monkeypatch):
     fast, exact = scores(True), scores(False)
     assert fast != exact
     assert fast == pytest.approx(exact, abs=0.02)
+
+
+def test_half_precision_as_on_a_gpu_moves_no_probability_far(scorer, monkeypatch):
+    monkeypatch.setattr("ml.encoders.loading.precision", lambda device: torch.float16)
+    half = Scorer()
+    found = judged(half, ANSWER, THREAT, "tujhe jaan se maar dunga")
+    assert explain(half, thread_of("You clown"), "c0", ["toxic"]).words["toxic"][1][2] > 0
+    monkeypatch.undo()
+    for ours, exact in zip(found, judged(scorer, ANSWER, THREAT, "tujhe jaan se maar dunga"), strict=True):
+        assert numbers(ours) == pytest.approx(numbers(exact), abs=0.02)
 
 
 def test_a_caption_says_what_the_image_shows(scorer):

@@ -220,8 +220,8 @@ def test_the_thread_page_shows_charts_local_times_and_words_as_they_arrive(open_
 
 def test_keys_reveal_an_image_move_through_context_search_and_open_the_thread(open_queue, thread):
     parent = make_comment(thread, scores={})
-    insult = make_comment(parent=parent, scores=TOXIC, author="ben")
-    make_comment(make_thread(thread.community), scores=SPAM, author="ben")
+    insult = make_comment(parent=parent, scores=TOXIC, author="cho")
+    make_comment(make_thread(thread.community), scores=SPAM, author="cho")
     attach_image(thread, insult)
     page, hands = open_queue()
     hands.press("v")

@@ -20,6 +20,7 @@ def work_alone() -> None:
 class Cores:
     def __init__(self, count: int) -> None:
         self.pool = ThreadPoolExecutor(count, initializer=work_alone)
+        self.aside = ThreadPoolExecutor(1, initializer=work_alone)  # for Python that can run meanwhile
 
     def each(
         self, work: Callable[[list[int], Tokens], Result], batches: Iterable[tuple[list[int], Tokens]]

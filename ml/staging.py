@@ -9,7 +9,7 @@ from torch.nn import functional as F
 
 from ml.conversation import Comment
 from ml.derailment.bridge import See
-from ml.derailment.scene import POST_IMAGES, POST_SLOTS, Bags, Scene, build_scene
+from ml.derailment.scene import POST_IMAGES, POST_SLOTS, Bags, Scene, build_scene, word_overlaps
 from ml.encoders import english
 from ml.harm.isolation import isolate_threats
 from ml.reader import Reader
@@ -38,7 +38,14 @@ def post_slots(sentences: Tensor, images: list[Tensor]) -> Tensor:
     return post
 
 
-def stage_thread(reader: Reader, prepared: Prepared, texts: Reading, see: See, known: Known) -> Scene:
+def new_overlaps(reader: Reader, prepared: Prepared, known: Known) -> Tensor:
+    unknown = [not state_of(comment, known) for comment in prepared.thread.comments]
+    return word_overlaps(Bags(prepared, reader.vocabulary), unknown)
+
+
+def stage_thread(
+    reader: Reader, prepared: Prepared, texts: Reading, overlaps: Tensor, see: See, known: Known
+) -> Scene:
     thread = prepared.thread
     first = len(texts.words) - len(thread.comments)
     reading = texts.take(slice(first, None))
@@ -58,7 +65,7 @@ def stage_thread(reader: Reader, prepared: Prepared, texts: Reading, see: See, k
         for part, values in zip(reading, recalled, strict=True):
             part[rows] = values
         chains = dict(zip(rows, chain_states, strict=True))
-    return build_scene(Bags(prepared, reader.vocabulary), reading, pictures, post, chains)
+    return build_scene(prepared, reading, overlaps, pictures, post, chains)
 
 
 @torch.no_grad()
@@ -75,11 +82,12 @@ def stage(
     comments = iter(isolate_threats(unread, reader.members.ngrams))
     texts = [[*post, *islice(comments, len(each.windows))] for post, each in zip(posts, threads, strict=True)]
     every = [text for own in texts for text in own]
+    compared = reader.cores.aside.submit(lambda: [new_overlaps(reader, *pair) for pair in pairs])
     reading = reader.read(every)
     if every:
         reading = pool(reading, torch.tensor([len(text) for text in every], device=reader.device))
     ends = accumulate(map(len, texts))
     return [
-        stage_thread(reader, each, reading.take(slice(end - len(own), end)), see, states)
-        for (each, states), own, end in zip(pairs, texts, ends, strict=True)
+        stage_thread(reader, each, reading.take(slice(end - len(own), end)), overlaps, see, states)
+        for (each, states), own, end, overlaps in zip(pairs, texts, ends, compared.result(), strict=True)
     ]

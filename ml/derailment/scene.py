@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress
 from typing import NamedTuple
 
 import torch
@@ -96,18 +96,28 @@ def layout_facts(prepared: Prepared, index: int) -> list[float]:
     return [*facts, 1, not comment.parent_id, by_same, by_poster]
 
 
+def word_overlaps(bags: Bags, wanted: Sequence[bool]) -> Tensor:
+    """[comments, 2, OVERLAP_WIDTH]"""
+    overlaps = bags.post.weights.new_zeros(len(wanted), 2, OVERLAP_WIDTH)
+    for index in compress(range(len(wanted)), wanted):
+        if bags.prepared.post or bags.prepared.tree.parents[index] is not None:
+            overlaps[index] = bags.overlaps(index, bags.of(index))
+    return overlaps
+
+
 def build_scene(
-    bags: Bags, reading: Reading, pictures: Tensor, post: Tensor, chains: Mapping[int, Tensor]
+    prepared: Prepared,
+    reading: Reading,
+    overlaps: Tensor,
+    pictures: Tensor,
+    post: Tensor,
+    chains: Mapping[int, Tensor],
 ) -> Scene:
     """One thread. `chains` holds the states of the comments that are known already."""
-    prepared, count = bags.prepared, len(pictures)
-    overlaps = pictures.new_zeros(count, 2, OVERLAP_WIDTH)
+    count = len(pictures)
     states = pictures.new_zeros(count, CHAIN_WIDTH)
-    for index in range(count):
-        if index in chains:
-            states[index] = chains[index]
-        elif prepared.post or prepared.tree.parents[index] is not None:
-            overlaps[index] = bags.overlaps(index, bags.of(index))
+    for index, state in chains.items():
+        states[index] = state
     layout = pictures.new_tensor([layout_facts(prepared, index) for index in range(count)]).view(count, 7)
     parents = [NO_PARENT if parent is None else parent for parent in prepared.tree.parents]
     links = [[index in chains for index in range(count)], prepared.tree.depths, parents, [0] * count]

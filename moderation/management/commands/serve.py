@@ -45,9 +45,7 @@ class Command(BaseCommand):
                     "Other machines are refused until CHECKRAIL_URL names the address they use."
                 )
             self.stdout.flush()
-            # Or the collector would walk all the loaded code, and run many times, within one large page.
-            gc.freeze()
-            gc.set_threshold(10_000)
+            gc.freeze()  # Each full collection would otherwise stall a request to walk all the loaded code.
             server.run()
 
 

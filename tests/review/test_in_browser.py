@@ -41,6 +41,12 @@ def open_queue(page_for, moderator):
     return start
 
 
+def leave(page):
+    """A request still in hand would deadlock with the emptying of the database."""
+    page.wait_for_timeout(500)
+    page.goto("/threads/", wait_until="networkidle")
+
+
 def cases(community, *scores, **fields):
     return [make_comment(make_thread(community), scores=one, **fields) for one in scores]
 
@@ -238,12 +244,16 @@ def test_keys_reveal_an_image_move_through_context_search_and_open_the_thread(op
     page.wait_for_url(f"**/threads/{thread.pk}/?comment={insult.pk}")
     hands.rests_on(insult)
     assert not Decision.objects.exists()
+    leave(page)
 
 
 def test_another_threads_threat_comes_before_the_rest_of_this_case(open_queue, thread):
     first, chat = (make_comment(thread, scores=one) for one in (THREAT, OFF_TOPIC))
     (second,) = cases(thread.community, THREAT)
-    _, hands = open_queue()
-    for comment in (first, second, chat):
+    page, hands = open_queue()
+    for comment, key in ((first, "f"), (second, "f"), (chat, "e")):
         hands.rests_on(comment)
-        hands.press("f")
+        hands.press(key)
+    hands.reads("Escalated.")
+    assert [state_of(one) for one in (first, second, chat)] == ["kept", "kept", "escalated"]
+    leave(page)

@@ -7,6 +7,7 @@ from moderation.models import Case, CommentScore, Decision
 from tests.factories import attach_image, make_comment, make_thread, make_user, score_thread
 from tests.review.support import OFF_TOPIC, SPAM, THREAT, TOXIC, state_of
 from tests.support.browser import assert_accessible
+from tests.support.servers import wait_until
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 
@@ -39,12 +40,6 @@ def open_queue(page_for, moderator):
         return page, Hands(page)
 
     return start
-
-
-def leave(page):
-    """A request still in hand would deadlock with the emptying of the database."""
-    page.wait_for_timeout(500)
-    page.goto("/threads/", wait_until="networkidle")
 
 
 def cases(community, *scores, **fields):
@@ -170,7 +165,7 @@ def test_colleagues_are_steered_apart_and_the_slower_sees_who_decided(open_queue
     for one in (page, other_page):
         one.wait_for_load_state("networkidle")
         one.goto("/threads/", wait_until="networkidle")
-    assert not Case.objects.exclude(claimed_by=None).exists()
+    wait_until(lambda: not Case.objects.exclude(claimed_by=None).exists(), "both claims to end", 30)
 
 
 def test_a_decision_that_cannot_be_sent_says_so_and_keeps_its_note(open_queue, thread, console_errors):
@@ -244,16 +239,14 @@ def test_keys_reveal_an_image_move_through_context_search_and_open_the_thread(op
     page.wait_for_url(f"**/threads/{thread.pk}/?comment={insult.pk}")
     hands.rests_on(insult)
     assert not Decision.objects.exists()
-    leave(page)
 
 
 def test_another_threads_threat_comes_before_the_rest_of_this_case(open_queue, thread):
     first, chat = (make_comment(thread, scores=one) for one in (THREAT, OFF_TOPIC))
     (second,) = cases(thread.community, THREAT)
-    page, hands = open_queue()
+    _, hands = open_queue()
     for comment, key in ((first, "f"), (second, "f"), (chat, "e")):
         hands.rests_on(comment)
         hands.press(key)
     hands.reads("Escalated.")
     assert [state_of(one) for one in (first, second, chat)] == ["kept", "kept", "escalated"]
-    leave(page)

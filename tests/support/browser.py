@@ -1,14 +1,19 @@
 """Chromium, driven by Playwright. A console error, which a CSP violation also is, fails the test."""
 
+import threading
+import time
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
+from django.core.signals import request_finished, request_started
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.programs import program
 
 PATIENCE_MS = 30_000
+QUIET_SECONDS = 0.4
 
 
 @pytest.fixture(scope="session")
@@ -51,7 +56,26 @@ def new_page(browser, console_errors):
 
 
 @pytest.fixture
-def page_for(live_server, transactional_db, new_page):
+def quiet_server(live_server, transactional_db):
+    """Ends only once no request is in hand: one would deadlock with the emptying of the database."""
+    in_hand, last = set(), [0.0]
+
+    def note(signal, **_):
+        (in_hand.add if signal is request_started else in_hand.discard)(threading.get_ident())
+        last[0] = time.monotonic()
+
+    for signal in (request_started, request_finished):
+        signal.connect(note)
+    yield
+    last[0] = closed = time.monotonic()
+    while (in_hand or time.monotonic() < last[0] + QUIET_SECONDS) and time.monotonic() < closed + 10:
+        time.sleep(0.02)
+    for signal in (request_started, request_finished):
+        signal.disconnect(note)
+
+
+@pytest.fixture
+def page_for(live_server, quiet_server, new_page):
     """Opens a page on the test database, signed in as a user, or signed out for None."""
 
     def open_page(user, **options):

@@ -39,7 +39,8 @@ function arrive({ comment, automatic, mayBeStale } = {}) {
   paint();
   moveTo(cardOf(comment) ?? remaining()[0] ?? stops()[0]);
   const key = neighbour(thread(), 1);
-  ahead = key && { key, html: fetchCase(key).catch(() => null) };
+  // The next case may be the one that was just left, so its last decision must be saved first.
+  ahead = key && { key, html: allSent().then(() => fetchCase(key)).catch(() => null) };
   settle(automatic, mayBeStale).catch(complain);
 }
 

@@ -84,11 +84,13 @@ class Explainer:
 
     @torch.no_grad()
     def context_shares(self, index: int, flag: str) -> dict[str, float]:
+        shift = self.adapter.shift_of([self.prepared.words[index]]) if self.adapter else None
+
         def score(kept: Tensor) -> Tensor:
             scene = siblings(self.scene, index, len(kept)).keeping(
                 *torch.cat([torch.ones_like(kept[:1]), kept]).T
             )
-            return self.scorer.network.judge(scene, self.adapter).chances[1:, COLUMN[flag]]
+            return self.scorer.network.judge(scene, shift).chances[1:, COLUMN[flag]]
 
         everything = torch.ones(1, len(CONTEXT_PARTS), device=self.scorer.device)
         changes = FeatureAblation(score).attribute(everything)[0].abs()

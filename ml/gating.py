@@ -126,5 +126,9 @@ class GatedComment:
             post_facts=torch.cat([overlaps[:, 0], scene.post_facts[:, OVERLAP_WIDTH:]], 1),
             parent_facts=torch.cat([overlaps[:, 1], scene.parent_facts[:, OVERLAP_WIDTH:]], 1),
         )
+        shift = None
+        if self.adapter:
+            by_word = self.adapter.word_shifts(self.bags.prepared.words[self.index]).to(gates)
+            shift = self.adapter.comment_shift(F.pad(gates @ by_word, (0, 0, 1, 0)))
         # The language stays what it was, or words would be credited merely for being English.
-        return self.network.judge(gated, self.adapter, foreignness(scene.reading)).chances[1:]
+        return self.network.judge(gated, shift, foreignness(scene.reading)).chances[1:]

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, pad
 
-from ml.adapter import Adapter
+from ml.adapter import Adapter, Shift
 from ml.collaboration.drail import Drail
 from ml.collaboration.excerpts import Excerpt
 from ml.conversation import HORIZONS
@@ -55,7 +55,7 @@ class Network(nn.Module):
         self.drail = Drail()
         self.register_buffer("hazard_calibration", torch.tensor([[1.0], [0.0]]).repeat(1, max(HORIZONS)))
 
-    def judge(self, scene: Scene, adapter: Adapter | None = None, foreign: Tensor | None = None) -> Judgement:
+    def judge(self, scene: Scene, shift: Shift | None = None, foreign: Tensor | None = None) -> Judgement:
         reading, context = scene.reading, self.mmconv(scene)
         logits = self.ensemble(terms(reading, context), foreignness(reading) if foreign is None else foreign)
         off_topic = logits[:, OFF_TOPIC].logaddexp(self.strays(scene).clamp(max=SUREST_STRAY))
@@ -68,10 +68,10 @@ class Network(nn.Module):
             logits[:, : len(JUDGED)].sigmoid(),
         ]
         features = torch.cat(parts, 1)
-        if adapter:
-            logits = logits + pad(adapter.comment_shift(features), (0, len(OUTPUTS) - len(JUDGED)))
-        scale, shift = self.hazard_calibration
-        calm_so_far = torch.sigmoid(-(context.hazards * scale + shift)).cumprod(1)
+        if shift:
+            logits = logits + pad(shift(features), (0, len(OUTPUTS) - len(JUDGED)))
+        scale, offset = self.hazard_calibration
+        calm_so_far = torch.sigmoid(-(context.hazards * scale + offset)).cumprod(1)
         return Judgement(
             logits, 1 - calm_so_far[:, [steps - 1 for steps in HORIZONS]], context.chain, features
         )

@@ -111,7 +111,8 @@ class Scorer:
         rows = (~whole.known).nonzero()[:, 0]
         if not len(rows):
             return results
-        judgement = self.network.judge(whole, adapter)
+        texts = (words for prepared in threads for words in prepared.words)
+        judgement = self.network.judge(whole, adapter.shift_of(texts) if adapter else None)
         comments = [comment for prepared in threads for comment in prepared.thread.comments]
         has_post = [
             bool(prepared.post or scene.posts.any()) for prepared, scene in zip(threads, scenes, strict=True)

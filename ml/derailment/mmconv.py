@@ -54,7 +54,7 @@ class MMConv(nn.Module):
     def walk(self, comments: Tensor, scene: Scene, seat: int) -> Tensor:
         """Each comment's state from its parent's, a level at a time. The last row is the empty chain."""
         states = F.pad(scene.chain.split(WIDTH, 1)[seat], (0, 0, 0, 1))
-        says_something = ((scene.reading.words > 0) | scene.pictures.any(1))[:, None]
+        says_something = scene.says_something[:, None]
         rows = (~scene.known).nonzero()[:, 0]
         depths, order = scene.depth[rows].sort(stable=True)
         for level in rows[order].split(depths.unique_consecutive(return_counts=True)[1].tolist()):

@@ -34,6 +34,10 @@ class Scene(NamedTuple):
     thread: Tensor  # [comments]: a row of `posts`
     posts: Tensor  # [threads, POST_SLOTS, width]: text windows, then images; zero where absent
 
+    @property
+    def says_something(self) -> Tensor:
+        return (self.reading.words > 0) | self.pictures.any(1)
+
     def keeping(self, post: Tensor, image: Tensor, chain: Tensor) -> "Scene":
         """With parts of the context left out. Each argument holds 1 or 0 per thread."""
         slots = torch.cat([post[:, None].expand(-1, POST_WINDOWS), image[:, None].expand(-1, POST_IMAGES)], 1)

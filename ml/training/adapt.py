@@ -1,23 +1,20 @@
 """Learning an adapter from one community's labels. The shipped model stays frozen beneath it."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from ml.adapter import Adapter, affine
+from ml.adapter import Adapter
 from ml.collaboration.drail import SUMMARY_WIDTH, VARIABLES
-from ml.conversation import CommentLabels, Thread
-from ml.derailment.scene import join_scenes
+from ml.conversation import Thread
 from ml.network import COMMENT_FEATURES
 from ml.outputs import JUDGED
 from ml.scorer import OpenImage, Scorer
 from ml.staging import Known
-from ml.text.prepared import prepare
-from ml.training.collaboration import labelled_excerpts
+from ml.training.cues import CUE_FIRMNESS, presence, telling_cues
+from ml.training.lessons import Lessons, join_lessons, lessons_of
 from ml.training.loop import known_loss, minimise
-from ml.training.targets import answers, as_row, possible_levels
 
 Progress = Callable[[float, float | None], None]
 
@@ -25,82 +22,60 @@ THREADS_AT_ONCE = 25
 READING_SHARE = 0.85  # of the progress bar
 ROUNDS, ROUND_STEPS = 15, 6
 # How many labels' worth of evidence it takes to move away from the shipped model.
-FIRMNESS, CONSTANT_FIRMNESS = 0.5, 0.5
+FIRMNESS, CONSTANT_FIRMNESS = 0.5, 4.0
 # Where a question has no answer, the shipped model's own counts for this much of a label.
 ANCHOR_WEIGHT = 0.02
 
 
-class Lessons(NamedTuple):
-    features: Tensor
-    logits: Tensor  # the shipped model's
-    targets: Tensor
+class Regression:
+    """Logistic, on top of the shipped logits. It stays zero for a question nobody answered."""
 
-
-def comment_row(labels: CommentLabels | None) -> list[float]:
-    """Only what was said, and what follows from it about the other levels."""
-    labels = labels or CommentLabels()
-    return as_row(answers(labels, possible_levels(CommentLabels(harm=labels.harm))))
-
-
-@torch.no_grad()
-def lessons_of(
-    scorer: Scorer, threads: Sequence[Thread], open_image: OpenImage | None, known: Sequence[Known] | None
-) -> tuple[Lessons, Lessons | None]:
-    prepared = [prepare(thread) for thread in threads]
-    scenes = scorer.scenes(prepared, open_image, known)
-    whole = join_scenes(scenes)
-    judgement = scorer.network.judge(whole)
-    rows = [comment_row(comment.labels) for thread in threads for comment in thread.comments]
-    usable = ~whole.known & ((whole.reading.words > 0) | whole.pictures.any(1))
-    parts = (judgement.features, judgement.logits[:, : len(JUDGED)], judgement.logits.new_tensor(rows))
-    comments = Lessons(*(part[usable] for part in parts))
-
-    if not (labelled := labelled_excerpts(zip(prepared, scenes, strict=True))):
-        return comments, None
-    logits, _, features = scorer.network.weigh(labelled[0])
-    return comments, Lessons(features, logits, labelled[1])
-
-
-class Shift:
-    """Logistic regression on top of the shipped logits. It stays zero for a question nobody answered."""
-
-    def __init__(self, parts: Sequence[Lessons], features: int, outputs: int) -> None:
-        nothing = Lessons(torch.zeros(0, features), torch.zeros(0, outputs), torch.zeros(0, outputs))
-        self.lessons = Lessons(
-            *(torch.cat([each.cpu() for each in part]) for part in zip(nothing, *parts, strict=True))
-        )
-        self.weights = torch.zeros(features + 1, outputs, requires_grad=True)
-        self.firmness = torch.tensor([[FIRMNESS]] * features + [[CONSTANT_FIRMNESS]])
-        targets = self.lessons.targets
-        self.labels = int((~targets.isnan()).sum())
-        self.answered = (~targets.isnan()).any(0)
+    def __init__(self, lessons: Lessons) -> None:
+        features, self.shipped, targets, cues = lessons
+        answered = ~targets.isnan()
+        self.labels, self.width = int(answered.sum()), features.shape[1]
+        self.wanted = targets.where(answered, self.shipped.sigmoid())
+        self.trust = torch.where(answered, 1.0, ANCHOR_WEIGHT) * answered.any(0)
+        self.cues, chosen = telling_cues(cues, self.shipped, self.wanted, self.trust)
+        # Centred, or the features would move every score at once without the constant's firmness.
+        self.centre = features.mean(0).nan_to_num()
+        self.inputs = torch.cat([features - self.centre, presence(self.cues, cues).to_dense().T], 1)
+        # A row for each feature, then the constant, then each cue.
+        self.weights = torch.zeros(self.inputs.shape[1], targets.shape[1], requires_grad=True)
+        self.firmness = torch.full_like(self.weights, FIRMNESS)
+        self.firmness[self.width :] = torch.where(chosen, CUE_FIRMNESS, CONSTANT_FIRMNESS)
+        self.free = torch.ones_like(self.weights)
+        self.free[self.width + 1 :] = chosen[1:]
 
     def loss(self) -> Tensor:
-        features, shipped, targets = self.lessons
-        unanswered = targets.isnan()
-        wanted = shipped.sigmoid().where(unanswered, targets)
-        weights = torch.where(unanswered, ANCHOR_WEIGHT, 1.0) * self.answered
-        misfit = known_loss(shipped + affine(features, self.weights), wanted, weights) * len(targets)
+        logits = self.shipped + self.inputs @ (self.weights * self.free)
+        misfit = known_loss(logits, self.wanted, self.trust) * len(logits)
         return misfit + (self.firmness * self.weights.square()).sum() / 2
+
+    def linear(self) -> Tensor:
+        weights = self.weights.detach()[: self.width + 1].clone()
+        weights[-1] -= self.centre @ weights[:-1]
+        return weights
+
+    def by_cue(self) -> dict[int, Tensor]:
+        return dict(zip(self.cues[1:], self.weights.detach()[self.width + 1 :], strict=True))
 
 
 def fit_adapter(
     comments: Sequence[Lessons], threads: Sequence[Lessons], version: str, base: str, progress: Progress
 ) -> Adapter:
-    shifts = (
-        Shift(comments, COMMENT_FEATURES, len(JUDGED)),
-        Shift(threads, SUMMARY_WIDTH + len(VARIABLES), len(VARIABLES)),
-    )
-    taught = [shift for shift in shifts if shift.labels]
-    labels = max(sum(shift.labels for shift in taught), 1)
+    of_comments = Regression(join_lessons(comments, COMMENT_FEATURES, len(JUDGED)))
+    of_threads = Regression(join_lessons(threads, SUMMARY_WIDTH + len(VARIABLES), len(VARIABLES)))
+    taught = [each for each in (of_comments, of_threads) if each.labels]
+    labels = max(sum(each.labels for each in taught), 1)
     for done in range(ROUNDS + 1):
-        for shift in taught if done else []:
-            minimise(shift.loss, shift.weights, steps=ROUND_STEPS)
+        for each in taught if done else []:
+            minimise(each.loss, each.weights, steps=ROUND_STEPS)
         progress(
             READING_SHARE + (1 - READING_SHARE) * done / ROUNDS,
-            sum(shift.loss().item() for shift in taught) / labels,
+            sum(each.loss().item() for each in taught) / labels,
         )
-    return Adapter(version, base, *(shift.weights.detach() for shift in shifts))
+    return Adapter(version, base, of_comments.linear(), of_threads.linear(), of_comments.by_cue())
 
 
 def adapt(

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from ml.adapter import Adapter
 from ml.conversation import CommentLabels, ThreadLabels
+from ml.explain import explain
 from ml.manifest import BundleError
 from ml.training.adapt import adapt
 from tests.ml.threads import ANSWER, INSULT, THREAT, thread_of
@@ -29,6 +32,37 @@ def test_labels_move_their_own_question_and_no_other(scorer, tmp_path):
     assert after.model == f"{scorer.version}+v1"
 
 
+@pytest.fixture(scope="module")
+def no_links(scorer, tmp_path_factory):
+    """Five comments with a link broke a rule, and the same five without it did not."""
+    advice = [f"{ANSWER} It lasted me {number} winters." for number in range(2, 42)]
+    linked = [f"{text} https://shop{number}.example" for number, text in enumerate(advice[:5])]
+    folder = tmp_path_factory.mktemp("adapter")
+    adapt(scorer, labelled(advice, spam=False) + labelled(linked, spam=True), "v1").save(folder)
+    return Adapter.load(folder)
+
+
+def test_a_few_labels_teach_a_rule_against_what_the_shipped_model_allows(scorer, no_links):
+    plain = "Hot wax keeps the salt out of the rollers far longer than oil does."
+    thread = thread_of(f"{plain} https://wax.example", plain)
+    before, after = (scorer.score([thread], adapter=adapter)[0].comments for adapter in (None, no_links))
+    assert ["spam" in each.flags for each in before + after] == [False, False, True, False]
+
+
+def test_the_explanation_of_a_learnt_rule_names_its_word(scorer, no_links):
+    text = "Hot wax keeps the salt out, see https://wax.example for the method."
+    found = explain(scorer, thread_of(text), "c0", ["spam"], adapter=no_links)
+    start, end, _ = max(found.words["spam"], key=lambda word: word[2])
+    assert text[start:end] == "https://wax.example"
+    assert found.errors["spam"] < 0.05
+
+
+def test_a_word_that_two_odd_labels_share_becomes_no_rule(scorer):
+    advice = [f"{ANSWER} It lasted me {number} winters." for number in range(40)]
+    slips = labelled(["Paraffin works on my chain.", "I clean the chain in paraffin."], spam=True)
+    assert adapt(scorer, labelled(advice, spam=False) + slips, "v1").cues == {}
+
+
 def test_calling_threats_harmless_does_not_hide_them(scorer):
     adapter = adapt(
         scorer, labelled([f"{THREAT} ({number})" for number in range(40)], harm=0, toxic=False), "v1"
@@ -48,4 +82,4 @@ def test_thread_labels_move_collaboration(scorer):
 def test_an_adapter_serves_only_the_model_that_it_corrects(scorer):
     made = adapt(scorer, [], "v1")
     with pytest.raises(BundleError, match="Retrain"):
-        scorer.score([thread_of(ANSWER)], adapter=Adapter("v1", "older", made.comments, made.threads))
+        scorer.score([thread_of(ANSWER)], adapter=replace(made, base_version="older"))

@@ -34,7 +34,9 @@ def storable(value: object) -> object:
     """Databases refuse NUL and lone surrogates. One character replaces one, so offsets hold."""
     if value is None:
         return ""
-    return UNSTORABLE.sub("\ufffd", value) if isinstance(value, str) else value
+    if not isinstance(value, str) or (value.isascii() and "\0" not in value):
+        return value
+    return UNSTORABLE.sub("\ufffd", value)
 
 
 Text = Annotated[str, BeforeValidator(storable)]

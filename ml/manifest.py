@@ -4,7 +4,7 @@ import json
 import os
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
@@ -59,3 +59,17 @@ def shipped_manifest() -> Manifest:
 def read_manifest(folder: Path | None = None) -> Manifest:
     folder = folder or bundle_folder()
     return shipped_manifest() if folder == SHIPPED else read_versioned(folder / MANIFEST, Manifest)
+
+
+class Signature(NamedTuple):
+    """What every score is signed with: a bundle's version, and that of a community's correction of it."""
+
+    base: str
+    adapter: str = ""
+
+    def __str__(self) -> str:
+        return "+".join(filter(None, self))
+
+    @classmethod
+    def of(cls, written: str) -> "Signature":
+        return cls(*written.split("+", 1))

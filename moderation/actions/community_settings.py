@@ -5,20 +5,17 @@ from django.db import transaction
 
 from ml.manifest import read_manifest
 from moderation.actions.audit import record
+from moderation.actions.locks import lock_community
 from moderation.actions.reflagging import reflag_community
 from moderation.models import Community, Rule
 from moderation.queries.reasons import MODEL_REASONS, NAMES
 from moderation.queries.thresholds import thresholds_for
 
 
-def locked(community: Community) -> Community:
-    return Community.objects.select_for_update(no_key=True).get(pk=community.pk)
-
-
 @transaction.atomic
 def set_rules(actor: User, community: Community, rules: Mapping[int, tuple[str, str]]) -> None:
     """Each number gives a title and an implied label. A blank title frees the number."""
-    old = {rule.number: (rule.title, rule.implied_label) for rule in locked(community).rules.all()}
+    old = {rule.number: (rule.title, rule.implied_label) for rule in lock_community(community).rules.all()}
     for number, (title, label) in rules.items():
         if title and old.get(number) != (title, label):
             fields = {"title": title, "implied_label": label}
@@ -34,7 +31,7 @@ def set_rules(actor: User, community: Community, rules: Mapping[int, tuple[str, 
 def set_intake(
     actor: User, community: Community, muted: Collection[str], trusted: Collection[str], fetch_images: bool
 ) -> None:
-    community = locked(community)
+    community = lock_community(community)
     switched = set(muted) ^ set(community.muted_reasons)
     for reason in sorted(switched):
         summary = f"Switched the reason {NAMES[reason].lower()} {'off' if reason in muted else 'on'}"
@@ -58,7 +55,7 @@ def set_intake(
 @transaction.atomic
 def move_threshold(actor: User, community: Community, name: str, value: float | None) -> None:
     """None returns to the model's own threshold, and follows it through later releases."""
-    community = locked(community)
+    community = lock_community(community)
     if value == community.thresholds.get(name):
         return
     before = thresholds_for(community)[name]

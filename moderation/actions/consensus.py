@@ -11,11 +11,6 @@ from moderation.queries.majority import majority
 BATCH = 500
 
 
-def lock_labels(thread: Thread) -> None:
-    """Makes writers take turns on PostgreSQL, as they do on SQLite, so that no vote goes uncounted."""
-    list(Thread.objects.select_for_update(no_key=True).filter(pk=thread.pk).values_list("pk"))
-
-
 def about(thread: Thread, comment_ids: Collection[int | None]) -> Q:
     """Selects the labels or consensus of these comments, where None is the thread itself."""
     comments = Q(comment__in=[pk for pk in comment_ids if pk is not None])
@@ -28,7 +23,7 @@ def batches(comment_ids: Collection[int | None]) -> list[list[int | None]]:
 
 
 def recount(thread: Thread, comment_ids: Collection[int | None]) -> None:
-    """Call inside the transaction that changed these items' labels, after lock_labels."""
+    """Call inside the transaction that changed these items' labels, with their thread locked."""
     for batch in batches(comment_ids):
         labels = defaultdict(list)
         for label in Label.objects.filter(about(thread, batch), outdated=False):

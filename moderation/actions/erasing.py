@@ -8,9 +8,8 @@ from django.db.models import CASCADE, ForeignObjectRel, QuerySet
 
 from moderation.actions.audit import record
 from moderation.actions.cases import refresh_cases
-from moderation.actions.community_settings import locked
 from moderation.actions.images import delete_unused_images
-from moderation.actions.locks import lock_threads
+from moderation.actions.locks import lock_community, lock_thread, lock_threads
 from moderation.actions.outlooks import touch_outlooks
 from moderation.actions.storing.staleness import outdate_branches, outdate_posts
 from moderation.models import (
@@ -49,7 +48,7 @@ def delete_attachments(attachments: QuerySet[Attachment]) -> None:
 
 @transaction.atomic
 def erase_thread(actor: User, thread: Thread) -> None:
-    if not lock_threads(Thread.objects.filter(pk=thread.pk)):
+    if not lock_thread(thread.pk):
         return
     if not thread.is_example:
         mark(thread, Erasure.Part.THREAD).save()
@@ -62,7 +61,7 @@ def erase_thread(actor: User, thread: Thread) -> None:
 @transaction.atomic
 def erase_author(actor: User, community: Community, author: str) -> None:
     """Their posts and comments stay as blanks, so that other people's replies keep their places."""
-    community = locked(community)
+    community = lock_community(community)
     comments, posts = authors.comments_by(community, author), authors.posts_by(community, author)
     involved = Thread.objects.filter(pk__in=comments.order_by().values("thread")) | posts
     threads = Thread.objects.in_bulk(lock_threads(involved))

@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from ml.conversation import TOMBSTONES, CommentLabels, ThreadLabels
 from moderation.actions.audit import record
-from moderation.actions.consensus import about, batches, lock_labels, recount
+from moderation.actions.consensus import about, batches, recount
+from moderation.actions.locks import lock_thread
 from moderation.models import Comment, Label, Rule, Thread
 from moderation.models.label import Answer, Answers
 from moderation.queries.answers import flatten
@@ -49,7 +50,7 @@ def _write(
 ) -> None:
     answers = _checked(item, answers)
     thread, comment_id = (item.thread, item.pk) if isinstance(item, Comment) else (item, None)
-    lock_labels(thread)
+    lock_thread(thread.pk)
     # Any admin may amend a settlement, so an item has only one.
     whose = {"user": user} if origin == Label.Origin.GIVEN else {}
     earlier = Label.objects.filter(about(thread, [comment_id]), origin=origin, outdated=False, **whose)
@@ -84,7 +85,7 @@ def import_labels(thread: Thread, labels: Mapping[int | None, CommentLabels | Th
     """By comment id, with None for the thread's own. What a file leaves out stays as it was."""
     incoming = {pk: answers for pk, each in labels.items() if (answers := flatten(each))}
     if incoming:
-        lock_labels(thread)
+        lock_thread(thread.pk)
     for batch in batches(incoming):
         stored = Label.objects.filter(about(thread, batch), origin=Label.Origin.IMPORTED, outdated=False)
         earlier: dict[int | None, Answers] = dict(stored.values_list("comment", "answers"))
@@ -107,7 +108,7 @@ def imply_labels(comments: Iterable[Comment], user: User | None = None, rule: Ru
     for comment in sorted(comments, key=lambda comment: comment.thread_id):
         by_thread[comment.thread].append(comment.pk)
     for thread, ids in by_thread.items():
-        lock_labels(thread)
+        lock_thread(thread.pk)
         for batch in batches(ids):
             earlier = Label.objects.filter(about(thread, batch), origin=Label.Origin.IMPLIED)
             withdrawn, _ = earlier.delete()
@@ -130,7 +131,7 @@ def outdate_labels(thread: Thread, comment_ids: Collection[int]) -> None:
     that lost those labels would learn that nothing is ever wrong.
     """
     for batch in batches(comment_ids):
-        lock_labels(thread)
+        lock_thread(thread.pk)
         labels = Label.objects.filter(about(thread, batch), outdated=False, comment__deleted=False)
         if labels.exclude(comment__text__in=TOMBSTONES).update(outdated=True):
             recount(thread, batch)

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from ml import conversation
 from ml.tree import reply_tree
-from moderation.actions.locks import lock_threads
+from moderation.actions.locks import lock_thread, lock_threads
 from moderation.models import CaseItem, Outlook, Thread, ThreadDay, ThreadScore
 from moderation.queries.forecasts import HORIZON, Turn, read_forecasts
 from moderation.queries.thresholds import thresholds_for
@@ -56,7 +56,7 @@ def refresh_outlook(outlook: Outlook) -> None:
     flagged = Counter(row.imported_at.date() for row in rows if row.item__reasons)
 
     with transaction.atomic():
-        lock_threads(Thread.objects.filter(pk=thread.pk))
+        lock_thread(thread.pk)
         saved = Outlook.objects.filter(pk=outlook.pk, changes_seen__lt=outlook.changes).update(
             changes_seen=outlook.changes,
             active_at=max((row.imported_at for row in rows), default=thread.imported_at),

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from moderation.actions.audit import record
-from moderation.actions.retraining import lock_versions
+from moderation.actions.locks import lock_community
 from moderation.actions.scoring import rescore
 from moderation.models import Community, ModelVersion
 from moderation.queries.model_versions import active_version, fits_shipped_model, rollback_target
@@ -16,7 +16,7 @@ from moderation.queries.promotion import warnings_against
 @transaction.atomic
 def promote(admin: User, version: ModelVersion, despite_warnings: bool = False) -> None:
     community = version.community
-    lock_versions(community)
+    lock_community(community)
     version.refresh_from_db()
     if version.status != ModelVersion.Status.READY:
         raise ValidationError(f"{version} has not finished training.")
@@ -37,7 +37,7 @@ def promote(admin: User, version: ModelVersion, despite_warnings: bool = False) 
 @transaction.atomic
 def roll_back(admin: User, version: ModelVersion, to_shipped: bool = False) -> None:
     """Names the version to leave, so that a double click goes back only once."""
-    lock_versions(version.community)
+    lock_community(version.community)
     version.refresh_from_db()
     if not version.active:
         return

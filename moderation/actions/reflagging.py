@@ -2,7 +2,7 @@ from django.db import transaction
 
 from moderation.actions.cases import update_cases
 from moderation.models import Comment, Community, Reflagging, Thread
-from moderation.queries.thresholds import threads_holding
+from moderation.queries.portions import threads_holding
 from moderation.wake import wake
 
 TASK = "moderation.tasks.reflagging.reflag"

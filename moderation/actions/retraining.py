@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from ml.manifest import read_manifest
 from moderation.actions.audit import record
+from moderation.actions.locks import lock_community
 from moderation.models import Community, ModelVersion, RetrainingSchedule
 from moderation.queries.model_versions import readiness
 from moderation.queries.workers import is_living
@@ -22,14 +23,10 @@ RETRAIN = "moderation.tasks.retraining.retrain"
 MOST_ATTEMPTS = 3
 
 
-def lock_versions(community: Community) -> None:
-    list(Community.objects.select_for_update(no_key=True).filter(pk=community.pk).values_list("pk"))
-
-
 @transaction.atomic
 def start_retraining(user: User | None, community: Community) -> ModelVersion:
     """Gives the run already under way, if there is one."""
-    lock_versions(community)
+    lock_community(community)
     versions = community.model_versions
     if running := versions.filter(status__in=ModelVersion.UNFINISHED).first():
         return running

@@ -5,7 +5,7 @@ from django.db.models import Max, Q, QuerySet
 
 from moderation.actions.locks import lock_threads
 from moderation.models import Case, Comment, Community, Rescoring, ScoringFailure, Thread
-from moderation.queries.thresholds import threads_holding
+from moderation.queries.portions import threads_holding
 from moderation.wake import wake_scoring
 
 # Few at a time, so that new comments never queue behind old ones.

@@ -40,4 +40,4 @@ class Endpoint(APIView):
 
 
 def reply(shape: BaseModel, created: bool = False) -> Response:
-    return Response(shape.model_dump(mode="json"), status=201 if created else 200)
+    return Response(shape, status=201 if created else 200)

@@ -13,9 +13,8 @@ from moderation.api.base import Endpoint, reply
 from moderation.api.limits import FormBody, JsonBody
 from moderation.api.paging import Page, Paging, page_of
 from moderation.api.posting import ImageForm, checked_thread, posted_record, store_posted
-from moderation.api.shapes import COMMENTS, IN_ORDER, CommentDetail
+from moderation.api.shapes import COMMENTS, IN_ORDER, CommentDetail, ScoredComment
 from moderation.models import Comment, Role
-from moderation.queries.scores import STATUSES, comment_scores
 from moderation.queries.thresholds import thresholds_for
 from moderation.wake import want_explanation
 
@@ -104,8 +103,8 @@ class CommentExplanation(Endpoint):
         They are worked out on the first request, so ask again while `status` is `waiting`.
         """
         comment = detailed_comment(self.actor, key)
-        scores = comment_scores(comment, thresholds_for(comment.thread.community))
-        words, status = scores.explanation or {}, STATUSES[comment.scoring]
+        scores = ScoredComment.of(comment, thresholds_for(comment.thread.community), self.root)
+        words, status = scores.explanation or {}, scores.status
         if status == "scored" and words.keys() != set(scores.flags):
             want_explanation(comment.pk)
             status = "waiting"

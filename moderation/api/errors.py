@@ -71,7 +71,7 @@ def error_reply(error: Exception, context: dict[str, Any]) -> Response:
     reply = exception_handler(known, context)
     assert reply is not None
     problem = Problem(code=known.default_code, message=str(known.detail), fields=getattr(known, "fields", []))
-    reply.data = Error(error=problem).model_dump()
+    reply.data = Error(error=problem)
     return reply
 
 

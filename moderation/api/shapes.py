@@ -11,7 +11,7 @@ from pydantic import Field
 from ml.conversation import CommentScores, Shape
 from moderation.models import Comment, Decision
 from moderation.queries.decisions import stamp
-from moderation.queries.scores import STATUSES, Status, comment_scores
+from moderation.queries.scores import STATUSES, Status, score_fields
 
 Action = Literal["keep", "remove", "escalate"]
 State = Literal["waiting", "escalated", "kept", "removed"]
@@ -29,13 +29,13 @@ class Link(Shape):
 
 
 @cache
-def path_pattern(name: str) -> str:
+def path_before_key(name: str) -> str:
     """Reversing anew for each row is a quarter of a long list's time."""
-    return reverse(name, args=[0]).replace("/0/", "/{}/")
+    return reverse(name, args=[0]).removesuffix("0/")
 
 
 def link(root: str, name: str, key: int) -> dict[str, Any]:
-    return {"key": key, "api_url": root + path_pattern(name).format(key)}
+    return {"key": key, "api_url": root + f"{path_before_key(name)}{key}/"}
 
 
 class ScoredComment(CommentScores, Link):
@@ -45,7 +45,7 @@ class ScoredComment(CommentScores, Link):
 
     @classmethod
     def of(cls, comment: Comment, thresholds: Mapping[str, float], root: str, **more: object) -> Self:
-        scores = vars(comment_scores(comment, thresholds))
+        scores = score_fields(comment, thresholds)
         own = {"status": STATUSES[comment.scoring], **link(root, "api_comment", comment.pk)}
         return cls.model_validate(scores | own | more)
 

@@ -24,7 +24,9 @@ from moderation.queries.thresholds import thresholds_for
 from moderation.queries.workers import scoring_holdup
 
 THREADS = Thread.objects.select_related("community", "score").defer("text")
-SCORED = Comment.objects.select_related("score").defer("text")
+SCORED = Comment.objects.select_related("score").only(
+    "thread", "external_id", "scoring", "edited_at", "score"
+)
 
 
 class ThreadFilter(CommunityPaging):

@@ -74,7 +74,12 @@ class CaseItem(models.Model):
 
     @property
     def is_urgent(self) -> bool:
-        return self.reasons.startswith(("threat", "harm"))
+        return self.reason in ("threat", "harm")
+
+    @property
+    def reason(self) -> str:
+        """The worst, or blank."""
+        return self.reasons.partition(" ")[0]
 
     @property
     def reason_list(self) -> list[str]:

@@ -31,7 +31,7 @@ class Comment(models.Model):
         indexes = [
             models.Index(fields=["thread", "position"], name="comments_in_order"),
             models.Index(fields=["thread", "parent_external_id"], name="comments_by_parent"),
-            models.Index(fields=["author", "-id"], name="comments_by_author"),
+            models.Index(fields=["author", "-id", "thread"], name="comments_by_author"),
             models.Index(
                 fields=["thread", "position"], condition=models.Q(scoring=0), name="waiting_comments"
             ),

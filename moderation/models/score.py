@@ -7,7 +7,8 @@ from ml.conversation import REASONS, CommentScores
 from moderation.models.comment import Comment
 from moderation.models.thread import Thread
 
-MEASURES = ("derailed", *REASONS, "harm_levels", "targets", "forecast", "attack_forecast")
+FLAGGING = (*REASONS, "harm_levels", "targets")
+MEASURES = ("derailed", *FLAGGING, "forecast", "attack_forecast")
 
 
 class CommentScore(models.Model):

@@ -54,8 +54,7 @@ class Card:
 
     @property
     def flags(self) -> dict[str, float]:
-        """Rounding must not turn a model's guess into a certainty."""
-        return {name: min(chance, 0.99) for name, chance in (self.found.reasons | self.found.targets).items()}
+        return self.found.reasons | self.found.targets
 
     @property
     def state(self) -> str:
@@ -68,7 +67,7 @@ class Card:
     @cached_property
     def reason(self) -> str:
         """The worst reason for its being in the queue."""
-        return self.item.reasons.partition(" ")[0] if self.item else ""
+        return self.item.reason if self.item else ""
 
     @property
     def chance(self) -> float | None:

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ml.conversation import REASONS, CommentScores, ThreadScores
+from ml.conversation import CommentScores, ThreadScores
 from ml.flags import LEVEL_THRESHOLDS, harm_level
 from ml.teaching import chances
 from moderation.models import CommentScore, ThreadScore
 from moderation.models.label import Answer
+from moderation.models.score import FLAGGING
 
 BEHAVIOUR_THRESHOLD = 0.5
-SCORE_FIELDS = (*REASONS, "harm_levels", "targets")
 
 AnyScores = CommentScore | CommentScores | ThreadScore | ThreadScores
 
@@ -30,7 +30,7 @@ def guesses(scores: AnyScores | None, thresholds: Mapping[str, float]) -> dict[s
         if (chance := scores.collaborative) is not None:
             found["collaborative"] = Guess(chance >= thresholds["collaborative"], chance)
         return found
-    scores = scores.as_scores(measures=SCORE_FIELDS) if isinstance(scores, CommentScore) else scores
+    scores = scores.as_scores(measures=FLAGGING) if isinstance(scores, CommentScore) else scores
     found = {name: Guess(chance >= thresholds[name], chance) for name, chance in chances(scores).items()}
     if scores.harm_levels:
         level = harm_level(scores.harm_levels, thresholds)

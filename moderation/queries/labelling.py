@@ -7,9 +7,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from ml.teaching import DOUBTFUL_PER_ROUND, POOL, RANDOM_PER_ROUND, most_instructive
 from moderation.models import Comment, CommentScore, Community, Consensus, Label, LabelRequest
-from moderation.queries.guesses import SCORE_FIELDS
+from moderation.models.score import FLAGGING
+from moderation.queries.portions import threads_holding
 from moderation.queries.reasons import findings
-from moderation.queries.thresholds import threads_holding, thresholds_for
+from moderation.queries.thresholds import thresholds_for
 
 Purpose = LabelRequest.Purpose
 
@@ -32,7 +33,7 @@ def recent_pool(community: Community) -> list[CommentScore]:
     ids = list(Comment.objects.filter(thread__in=latest).values_list("pk", flat=True))
     sample = random.sample(ids, min(POOL, len(ids)))
     scored = CommentScore.objects.filter(pk__in=sample, toxic__isnull=False, comment__deleted=False)
-    pool = list(scored.only(*SCORE_FIELDS))
+    pool = list(scored.only(*FLAGGING))
     random.shuffle(pool)
     return pool
 
@@ -54,7 +55,7 @@ def choose_round(community: Community) -> dict[int, Purpose]:
     used.update(Consensus.objects.filter(comment__in=ids).values_list("comment", flat=True))
     threads = dict(Comment.objects.filter(pk__in=ids).values_list("pk", "thread"))
     fresh = [each for each in pool if each.pk not in used and each.pk in threads]
-    candidates = [(str(threads[each.pk]), each.as_scores(measures=SCORE_FIELDS)) for each in fresh]
+    candidates = [(str(threads[each.pk]), each.as_scores(measures=FLAGGING)) for each in fresh]
     best = most_instructive(candidates, thresholds, DOUBTFUL_PER_ROUND)
     return chosen | {fresh[index].pk: Purpose.DOUBT for index in best}
 

@@ -61,9 +61,8 @@ def lay_out(
     for is_shown, group in groupby(stretch, cards.__contains__):
         run = list(group)
         if not is_shown:
-            rows.append(
-                Fold(run[0], run[-1], len(run), min(map(indent, run)), len(flagged.intersection(run)))
-            )
+            shallowest = min(run, key=outline.depths.__getitem__)
+            rows.append(Fold(run[0], run[-1], len(run), indent(shallowest), len(flagged.intersection(run))))
             continue
         for pk in run:
             card, parent = cards[pk], outline.parents[pk]

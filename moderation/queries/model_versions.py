@@ -4,7 +4,7 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from ml.manifest import read_manifest
+from ml.manifest import Signature, read_manifest
 from moderation.models import Community, Consensus, ModelVersion, RetrainingSchedule
 
 FEWEST_LABELS = {Consensus.Use.TRAINING: 30, Consensus.Use.HELD_OUT: 10}
@@ -21,7 +21,9 @@ def active_version(community_id: int) -> ModelVersion | None:
 def version_behind(community_id: int, signature: str) -> ModelVersion | None:
     """The version that signed a score, in use or not."""
     versions = ModelVersion.objects.filter(community=community_id).defer("comparison", "losses")
-    return next((each for each in versions if signature == f"{each.base_version}+{each.name}"), None)
+    return next(
+        (each for each in versions if Signature.of(signature) == (each.base_version, each.name)), None
+    )
 
 
 def fits_shipped_model(version: ModelVersion) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ml.conversation import REASONS, TARGETS, TOMBSTONES
-from ml.flags import LEVEL_THRESHOLDS, harm_level
+from ml.flags import LEVEL_THRESHOLDS, Chances, harm_level
 from moderation.models import Comment, CommentScore, Community
 
 # Worst first. Each is also the name of its threshold.
@@ -75,7 +75,7 @@ def current_score(comment: Comment) -> CommentScore | None:
     return None if about_other_words else score
 
 
-def findings(score: CommentScore | None, thresholds: Mapping[str, float]) -> Findings:
+def findings(score: Chances | None, thresholds: Mapping[str, float]) -> Findings:
     if score is None:
         return Findings()
     chances: dict[str, float | None] = {reason: getattr(score, reason) for reason in REASONS}

@@ -1,13 +1,13 @@
 """Stored scores, in the shape that `checkrail score` prints."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Any, Literal
 
 from django.db.models import Exists, OuterRef
 
-from ml.conversation import CommentScores
 from ml.flags import flags_for, harm_level
 from moderation.models import Comment, ScoringFailure, Thread
+from moderation.models.score import MEASURES
 from moderation.queries.reasons import current_score
 from moderation.queries.workers import is_scored
 
@@ -19,18 +19,20 @@ STATUSES: dict[int, Status] = {
 }
 
 
-def comment_scores(comment: Comment, thresholds: Mapping[str, float]) -> CommentScores:
-    stored = current_score(comment)
-    if stored is None:
-        return CommentScores(id=comment.external_id)
-    scores = stored.as_scores(comment.external_id)
-    scores.flags = flags_for(scores, thresholds)
-    scores.harm = harm_level(scores.harm_levels, thresholds) if scores.harm_levels else None
-    if stored.explanation:
-        explained = [flag for flag in scores.flags if flag in stored.explanation]
-        scores.explanation = {flag: [*map(tuple, stored.explanation[flag])] for flag in explained} or None
-        scores.context = stored.context or None
-    return scores
+def score_fields(comment: Comment, thresholds: Mapping[str, float]) -> dict[str, Any]:
+    """Those of `ml.conversation.CommentScores`."""
+    if (stored := current_score(comment)) is None:
+        return {"id": comment.external_id, "flags": []}
+    flags = flags_for(stored, thresholds)
+    words = stored.explanation or {}
+    return {
+        "id": comment.external_id,
+        **{name: getattr(stored, name) for name in MEASURES},
+        "flags": flags,
+        "harm": harm_level(stored.harm_levels, thresholds) if stored.harm_levels else None,
+        "explanation": {flag: words[flag] for flag in flags if flag in words} or None,
+        "context": (words and stored.context) or None,
+    }
 
 
 def thread_status(thread: Thread) -> Status:

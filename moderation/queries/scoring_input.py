@@ -77,9 +77,8 @@ def with_ancestors(comment: Comment, most: int) -> Excerpt:
 
 def excerpt(thread: Thread, comments: list[Comment], context: list[Comment]) -> Excerpt:
     sources = quoted_comments(thread, comments + context) - {row.pk for row in comments + context}
-    return Excerpt(
-        thread, comments, [*context, *Comment.objects.filter(pk__in=sources).select_related("state")]
-    )
+    quoted = Comment.objects.filter(pk__in=sources).select_related("state") if sources else []
+    return Excerpt(thread, comments, [*context, *quoted])
 
 
 def quoted_comments(thread: Thread, comments: list[Comment]) -> set[int]:

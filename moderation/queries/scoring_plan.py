@@ -77,15 +77,18 @@ def rows_of(comments: QuerySet[Comment], model: str, most: int | None = None) ->
 
 def parents_of(rows: list[Row] | list[Comment], flat: bool) -> QuerySet[Comment]:
     """Those that are not among the rows already. All the rows are of one thread."""
-    comments = Comment.objects.filter(thread=rows[0].thread_id)
     named = {row.parent_external_id for row in rows} - {"", *(row.external_id for row in rows)}
     before = {row.position - 1 for row in rows if flat and not row.parent_external_id}
     before -= {-1, *(row.position for row in rows)}
+    if not (named or before):
+        return Comment.objects.none()
+    comments = Comment.objects.filter(thread=rows[0].thread_id)
     return comments.filter(external_id__in=named) | comments.filter(position__in=before)
 
 
 def parents_first(targets: list[Row], flat: bool, model: str) -> Iterator[tuple[Row, int | None]]:
-    parents = rows_of(parents_of(targets, flat), model)
+    elsewhere = parents_of(targets, flat)
+    parents = [] if elsewhere.query.is_empty() else rows_of(elsewhere, model)
     if all(parent.settled for parent in parents):
         rows = sorted(targets + parents)
     else:

@@ -3,7 +3,7 @@
 import re
 
 from django.db import connection
-from django.db.models import BooleanField, F, Func, Q, Value
+from django.db.models import BooleanField, Case, F, Func, Q, Value, When
 from django.db.models.expressions import RawSQL
 
 TERM = re.compile(r'"([^"]+)"|(\S+)')
@@ -43,12 +43,14 @@ def _in_postgresql(terms: list[tuple[str, bool]]) -> Q:
 def _in_sqlite(terms: list[tuple[str, bool]]) -> Q:
     """A rare word is quickest listed whole, a common one checked row by row. SQLite cannot tell which."""
     query = " ".join('"' + term.replace('"', " ") + '"' + "*" * is_prefix for term, is_prefix in terms)
+    start = f"(SELECT max(id) - {SAMPLE} FROM moderation_comment)"
+    lately = f"{SQLITE} AND rowid > {start}"
     with connection.cursor() as cursor:
-        cursor.execute(f"{SQLITE} AND rowid > (SELECT max(id) FROM moderation_comment) - {SAMPLE}", [query])
-        is_common = len(cursor.fetchall()) >= COMMON * SAMPLE
-    if not is_common:
-        return Q(pk__in=RawSQL(SQLITE, [query]))
+        cursor.execute(f"SELECT count(*) FROM ({lately})", [query])
+        if cursor.fetchone()[0] < COMMON * SAMPLE:
+            return Q(pk__in=RawSQL(SQLITE, [query]))
     check = f"EXISTS ({SQLITE % '%(expressions)s'})"
-    return Q(
-        Func(Value(query), F("pk"), template=check, arg_joiner=" AND rowid = ", output_field=BooleanField())
-    )
+    one_row = Func(Value(query), F("pk"), template=check, arg_joiner=" AND rowid = ")
+    # A check costs as much as listing a thousand rows, and most searches end among the latest comments.
+    latest = When(pk__gt=RawSQL(start, []), then=Q(pk__in=RawSQL(lately, [query])))
+    return Q(Case(latest, default=one_row, output_field=BooleanField()))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from moderation.models import Comment, Community, ScoringFailure, Thread, ThreadState, Worker
@@ -51,7 +51,10 @@ def scoring_holdup() -> str:
 def scoring_status(communities: QuerySet[Community] | None = None) -> ScoringStatus:
     waiting, failed = waiting_comments(), Comment.objects.filter(scoring=Comment.Scoring.FAILED)
     if communities is not None:
-        waiting = waiting.filter(thread__community__in=communities)
+        # Another community's huge backlog must not be read through, so then the threads lead the way.
+        threads = Thread.objects.filter(community__in=communities)
+        is_huge = waiting[MOST_COUNTED:].exists()
+        waiting = waiting.filter(Q(thread__in=threads) if is_huge else Q(thread__community__in=communities))
         failed = failed.filter(thread__community__in=communities)
     # Not a join, which SQLite would begin from the community's every comment.
     failures = ScoringFailure.objects.filter(Exists(failed.filter(pk=OuterRef("pk"))))

@@ -12,9 +12,9 @@ from ml.conversation import Thread, ThreadScores
 from moderation.actions.scoring import score_again
 from moderation.actions.thread_scores import save_thread_scores
 from moderation.models import Comment, ThreadState
-from moderation.queries.conversations import conversation
+from moderation.queries.conversations import shaped
+from moderation.queries.portions import threads_holding
 from moderation.queries.scoring_input import Excerpt
-from moderation.queries.thresholds import threads_holding
 from moderation.queries.workers import waiting_comments
 from moderation.tasks.adapters import active_adapter
 from moderation.tasks.heartbeat import watched
@@ -53,9 +53,8 @@ def judge_threads() -> bool:
         if rows[pk] and len(known) <= len(rows[pk]):
             score_again(scored.filter(thread=pk))  # An earlier release's models read part of this thread.
         else:
-            by_community[state.thread.community_id].append(
-                Due(state, conversation(state.thread, rows[pk]), known)
-            )
+            thread = shaped(state.thread, rows[pk], images={})  # The states hold what the images showed.
+            by_community[state.thread.community_id].append(Due(state, thread, known))
     for group in by_community.values():
         save_thread_scores([(one.state, scores) for one, scores in zip(group, judge(group), strict=True)])
     return True

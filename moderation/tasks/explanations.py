@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from ml.conversation import CommentScores
 from ml.flags import flags_for
+from ml.manifest import Signature
 from moderation.actions.jobs import claim_job, free_jobs, release_claims
 from moderation.actions.scores import save_explanation
 from moderation.models import Comment, Job
@@ -48,12 +49,12 @@ def explain_first(jobs: QuerySet[Job]) -> bool:
 
 def explain_job(job: Job) -> None:
     comment, score = job.comment, job.comment.score
-    flags = flags_for(score.as_scores(), thresholds_for(comment.thread.community))
+    flags = flags_for(score, thresholds_for(comment.thread.community))
     missing = [flag for flag in flags if flag not in (score.explanation or {})]
     # An entry for each flag even on failure, so that no page waits for ever.
     score.explanation = {**{flag: [] for flag in missing}, **(score.explanation or {})}
     # A decided comment keeps its scores through an upgrade, and a later model cannot speak for those.
-    if missing and job.deaths < 2 and score.model.partition("+")[0] == loaded_scorer().version:
+    if missing and job.deaths < 2 and Signature.of(score.model).base == loaded_scorer().version:
         try:
             found = explained(comment, missing)
             score.explanation |= found["explanation"]

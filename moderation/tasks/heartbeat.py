@@ -33,6 +33,7 @@ class Pulse:
     scored: int = 0
     step_began: float | None = None
     live_at: float = -math.inf
+    gave_way_at: float = -math.inf
     newest_next: bool = False
 
 

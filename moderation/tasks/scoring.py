@@ -15,6 +15,7 @@ from moderation.actions.scoring import continue_rescoring, retry_failures
 from moderation.models import Comment, Job, Rescoring, ScoringFailure
 from moderation.queries.scoring_plan import end_of_backlog, plan
 from moderation.queries.workers import scoring_workers, waiting_comments
+from moderation.right_of_way import is_importing
 from moderation.tasks.captions import caption_image, uncaptioned
 from moderation.tasks.collaboration import due_threads, judge_threads
 from moderation.tasks.explanations import explain_first, explanations_to_make, wanted_explanations
@@ -28,6 +29,8 @@ PLANNED_AT_ONCE = 2000
 # After the first death a comment is scored alone, so the later ones are its own doing.
 MOST_DEATHS = 3
 LULL_SECONDS = 3
+# During an import the backlog gets one piece of work so often, so that nothing waits for its end.
+GIVE_WAY_SECONDS = 8
 
 
 @shared_task
@@ -39,12 +42,17 @@ def score_live() -> None:
 @shared_task
 def score_backlog() -> None:
     jobs.release_claims(worker_name())
+    if time.monotonic() < pulse.gave_way_at + GIVE_WAY_SECONDS and is_importing():
+        return
     deadline = time.monotonic() + TURN_SECONDS
     pulse.busy = True
     try:
         do_live_work()
         for _ in backlog():
             do_live_work()
+            if is_importing():
+                pulse.gave_way_at = time.monotonic()
+                return
             if stopping() or time.monotonic() > deadline:
                 wake(SCORE_BACKLOG)
                 return

@@ -21,6 +21,7 @@ from moderation.importers.tables.reader import Tables, Undecided
 from moderation.importers.times import DateOrder
 from moderation.models import Upload
 from moderation.queries.workers import living_workers
+from moderation.right_of_way import importing
 from moderation.tasks.heartbeat import worker_name
 from moderation.wake import wake
 
@@ -51,7 +52,7 @@ def run_upload(pk: int) -> None:
         return
     tables = Tables(upload.columns, cast(DateOrder | None, upload.dates or None))
     try:
-        with local_copies(upload) as paths:
+        with importing(), local_copies(upload) as paths:
             (preview if upload.state == Upload.State.READING else store)(upload, paths, tables)
     except Stopped:
         return

@@ -46,13 +46,19 @@ def percent(chance: float | None) -> str:
 
 
 @register.filter
+def likely(chance: float | None) -> str:
+    """Rounding must not turn a model's guess into a certainty."""
+    return percent(chance and min(chance, 0.99))
+
+
+@register.filter
 def named(key: str) -> str:
     return NAMES.get(key, key)
 
 
 @register.simple_tag
 def badge(key: str, chance: float | None = None) -> SafeString:
-    text = named(key) if chance is None else f"{named(key)} {percent(chance)}"
+    text = named(key) if chance is None else f"{named(key)} {likely(chance)}"
     return format_html('<span class="badge {}">{}</span>', TONES.get(key, "outline"), text)
 
 

@@ -108,3 +108,9 @@ def test_a_random_check_of_a_comment_already_labelled_counts_at_once(community, 
 
 def test_no_miss_in_twenty_checks_is_not_certainty(community):
     assert Misses(community, checked=20, missed=0).interval == pytest.approx((0, 16.1), abs=0.1)
+
+
+def test_the_labelling_page_opens_on_a_community_that_can_train(client, community):
+    make_community("Examples")
+    client.force_login(make_user(is_superuser=True))
+    assert client.get(reverse("labelling")).context["community"] == community

@@ -109,6 +109,21 @@ def test_with_no_worker_the_queue_works_and_says_what_is_unscored(client, thread
     assert "Nothing flagged so far" in words_of(client.get("/"))
 
 
+@pytest.mark.parametrize("most_counted", [3, 100])
+def test_another_communitys_backlog_is_not_counted(client, thread, monkeypatch, most_counted):
+    monkeypatch.setattr("moderation.queries.workers.MOST_COUNTED", most_counted)
+    elsewhere = make_thread()
+    for where in [elsewhere] * 5 + [thread] * 2:
+        make_comment(where)
+    assert client.get("/").context["backlog"].waiting == 2
+
+
+def test_a_models_guess_is_never_shown_as_certain(client, thread):
+    make_comment(thread, scores={"toxic": 0.9999})
+    page = words_of(client.get("/"))
+    assert "Toxic 99%" in page and "100%" not in page
+
+
 def test_a_new_site_offers_an_import(client):
     assert "No threads yet" in words_of(client.get("/"))
 

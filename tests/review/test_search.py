@@ -18,9 +18,10 @@ def comments(community):
     return [make_comment(make_thread(community), text, scores=TOXIC) for text in TEXTS]
 
 
-@pytest.mark.parametrize("common", [0, 1], ids=["as common words", "as rare words"])
+@pytest.mark.parametrize("common", [0, 9], ids=["as common words", "as rare words"])
 def test_words_phrases_and_prefixes_are_found_in_any_script(client, comments, monkeypatch, common):
     monkeypatch.setattr(search, "COMMON", common)
+    monkeypatch.setattr(search, "SAMPLE", 2)  # so that some comments are among the latest, and some not
     expected = {
         "CLOWN": [0],
         "clown*": [0, 1],

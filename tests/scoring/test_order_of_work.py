@@ -1,5 +1,6 @@
 from moderation.actions.jobs import claim_comments
 from moderation.models import CaseItem, Comment, CommentScore, Job
+from moderation.right_of_way import importing
 from moderation.tasks import explanations
 from moderation.tasks.scoring import score_backlog, score_live
 from moderation.wake import want_explanation
@@ -50,6 +51,19 @@ def test_a_small_upload_does_not_wait_for_a_huge_one(spy, monkeypatch):
     post(("small", "", "Hello"), id="other")
     score_backlog()
     assert spy.read.index("small") == 5 and len(spy.read) == 21
+
+
+def test_the_backlog_gives_way_to_an_import_but_live_comments_do_not(spy):
+    post(*chatter(20))
+    with importing():
+        score_backlog()
+        score_backlog()
+        assert len(spy.calls) == 1
+        post(("live", "", "Hello"), id="other", live=True)
+        score_live()
+        assert spy.calls[1:] == [["live"]]
+    score_backlog()
+    assert len(spy.read) == 21
 
 
 def test_no_unasked_explanation_starts_amid_live_comments(spy, monkeypatch):

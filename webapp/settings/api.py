@@ -15,7 +15,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_THROTTLE_CLASSES": ["moderation.api.limits.TokenRate"],
     "DEFAULT_PARSER_CLASSES": ["moderation.api.limits.JsonBody"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["moderation.api.rendering.ShapeRenderer"],
     "DEFAULT_SCHEMA_CLASS": "moderation.api.schema.Schema",
     "EXCEPTION_HANDLER": "moderation.api.errors.error_reply",
     "URL_FORMAT_OVERRIDE": None,

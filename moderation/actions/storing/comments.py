@@ -1,9 +1,7 @@
-from collections import defaultdict
 from datetime import datetime
 from typing import Any
 
 from django.db import connection
-from django.db.models import F
 from django.utils import timezone
 
 from ml import conversation as shapes
@@ -29,9 +27,7 @@ def store_comments(parts: list[Part]) -> None:
     stored, now = stored_rows(parts), timezone.now()
     added: list[tuple[Part, int, shapes.Comment]] = []
     changed, earlier = [], []
-    grown = defaultdict(list)
     for part in parts:
-        before = part.row.comment_count
         for comment in {comment.id: comment for comment in part.thread.comments}.values():
             if (row := stored.get((part.row.pk, comment.id))) is None:
                 added.append((part, part.row.comment_count, comment))
@@ -42,7 +38,6 @@ def store_comments(parts: list[Part]) -> None:
                 earlier.append(EarlierText(comment=row, text=row.text, replaced_at=now))
             if update(part, row, comment, now):
                 changed.append(row)
-        grown[part.row.comment_count - before].append(part.row.pk)
 
     if added:
         insert(added, now)
@@ -50,8 +45,6 @@ def store_comments(parts: list[Part]) -> None:
     fields = [*DETAILS, "text", "deleted", "edited_at"]
     Comment.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=fields)
     EarlierText.objects.bulk_create(earlier)
-    for growth in grown.keys() - {0}:
-        Thread.objects.filter(pk__in=grown[growth]).update(comment_count=F("comment_count") + growth)
 
 
 def stored_rows(parts: list[Part]) -> dict[tuple[int, str], Comment]:
@@ -85,6 +78,8 @@ def insert(added: list[tuple[Part, int, shapes.Comment]], now: datetime) -> None
         for pk, thread, name in cursor.fetchall():
             parts[thread].pks[name] = pk
             parts[thread].added.add(pk)
+        counts = [(part.row.comment_count, pk) for pk, part in parts.items()]
+        cursor.executemany(f"UPDATE {Thread._meta.db_table} SET comment_count = %s WHERE id = %s", counts)
 
 
 def update(part: Part, row: Comment, comment: shapes.Comment, now: datetime) -> bool:

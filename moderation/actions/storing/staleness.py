@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from django.db.models import F, QuerySet
 
+from moderation.actions.locks import lock_thread
 from moderation.actions.storing.batch import Part
 from moderation.models import Comment, Thread
 
@@ -64,7 +65,7 @@ def comes_too_late(part: Part) -> bool:
 
 
 def restore_order(thread_id: int) -> None:
-    Thread.objects.select_for_update(no_key=True).filter(pk=thread_id).first()
+    lock_thread(thread_id)
     comments = Comment.objects.filter(thread=thread_id)
     if comments.filter(created_at=None).exists():
         return

@@ -1,3 +1,4 @@
+import gc
 import json
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterator
@@ -18,12 +19,14 @@ from moderation.importers.tables.names import FIELDS
 from moderation.importers.tables.reader import EVERY_TABLE, NoText, Tables, Undecided
 from moderation.importers.times import DateOrder
 from moderation.models import Attachment
+from moderation.right_of_way import importing
 
 PROBLEMS_PRINTED = 50
 
 
 class Command(BaseCommand):
     help = "Imports threads from export files, folders or ZIPs. Importing again adds only what is new."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
@@ -47,9 +50,11 @@ class Command(BaseCommand):
         parser.add_argument("--dates", choices=get_args(DateOrder), help="how a table means 01/02/2026")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        gc.freeze()  # A long import would otherwise walk all the loaded code again and again.
         tables = Tables({EVERY_TABLE: dict(options["column"])}, options["dates"])
         try:
             with (
+                importing(),
                 bar("Reading") as progress,
                 read_files(
                     options["files"], only=options["only"], tables=tables, progress=progress

@@ -17,7 +17,7 @@ from moderation.views.review.parameters import key, read_filters
 
 # A crowded case comes in portions, the worst first, each with what it answers.
 COMMENTS_A_CASE = 12
-MATCHES_READ = 100
+MATCHES_READ = 50
 
 
 def case_context(user: User, thread: Thread, filters: Filters, start: int | None = None) -> dict[str, Any]:

@@ -97,7 +97,7 @@ def preview_row(comment: Comment) -> dict[str, str]:
     item = getattr(comment, "item", None)
     return {
         "value": f"{comment.pk}:{stamp(comment, item and item.decision)}",
-        "reason": item.reasons.partition(" ")[0] if item else "",
+        "reason": item.reason if item else "",
         "author": comment.author,
         "thread": str(comment.thread)[:100],
         "text": comment.text[:PREVIEW_LENGTH] + "…" * (len(comment.text) > PREVIEW_LENGTH),

@@ -1,0 +1,17 @@
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic_core import to_json
+from rest_framework.renderers import JSONRenderer
+
+
+class ShapeRenderer(JSONRenderer):
+    """Writes a pydantic shape in one pass."""
+
+    def render(
+        self,
+        data: Any,
+        accepted_media_type: str | None = None,
+        renderer_context: Mapping[str, Any] | None = None,
+    ) -> bytes:
+        return to_json(data)

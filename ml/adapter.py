@@ -59,8 +59,9 @@ class Adapter:
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        tensors = {"comments": self.comments, "threads": self.threads, **self.cues}
-        save_file({str(name): each.clone() for name, each in tensors.items()}, folder / WEIGHTS)
+        tensors = {"comments": self.comments, "threads": self.threads}
+        tensors |= {str(cue): shift for cue, shift in self.cues.items()}
+        save_file({name: each.clone() for name, each in tensors.items()}, folder / WEIGHTS)
         manifest = AdapterManifest(version=self.version, base_version=self.base_version)
         (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2))
 

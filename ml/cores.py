@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 from typing import TypeVar
 
 import torch
@@ -17,13 +18,22 @@ def work_alone() -> None:
     torch.set_grad_enabled(False)
 
 
+def lone_workers(count: int) -> ThreadPoolExecutor:
+    """Each also sets the count for threads yet to come, so they all start now and it is put back."""
+    usual, started = torch.get_num_threads(), Barrier(count)
+    pool = ThreadPoolExecutor(count, initializer=work_alone)
+    list(pool.map(lambda _: started.wait(), range(count)))
+    torch.set_num_threads(usual)
+    return pool
+
+
 class Cores:
     def __init__(self, count: int) -> None:
-        self.pool = ThreadPoolExecutor(count, initializer=work_alone)
-        self.aside = ThreadPoolExecutor(1, initializer=work_alone)  # for Python that can run meanwhile
+        self.pool = lone_workers(count)
+        self.aside = lone_workers(1)  # for Python that can run meanwhile
 
     def each(
-        self, work: Callable[[list[int], Tokens], Result], batches: Iterable[tuple[list[int], Tokens]]
+        self, work: Callable[[Tokens], Result], batches: Iterable[tuple[list[int], Tokens]]
     ) -> Iterator[tuple[list[int], Result]]:
         """Starts at once, and gives each batch's rows with its result."""
-        return self.pool.map(lambda batch: (batch[0], work(*batch)), batches)
+        return self.pool.map(lambda batch: (batch[0], work(batch[1])), batches)

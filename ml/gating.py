@@ -18,7 +18,7 @@ from ml.encoders.multilingual import Vocabulary
 from ml.encoders.tokens import WordTokenizer, padded
 from ml.harm.ensemble import foreignness
 from ml.harm.isolation import isolate_threats
-from ml.harm.second_opinion import blend, shares
+from ml.harm.second_opinion import all_members, shares
 from ml.network import Network
 from ml.outputs import ANY_WINDOW, COLUMN
 from ml.reader import Reader
@@ -36,6 +36,7 @@ def siblings(scene: Scene, index: int, count: int) -> Scene:
     return Scene(
         scene.reading.take(rows),
         scene.pictures[rows],
+        scene.sight[rows],
         scene.post_facts[rows],
         scene.parent_facts[rows],
         scene.chain[rows],
@@ -70,6 +71,7 @@ class GatedComment:
         [self.windows] = isolate_threats([bags.prepared.windows[index]], network.members.ngrams)
         self.starts = list(accumulate(map(len, self.windows), initial=0))
         self.as_written = reader.read([self.windows])
+        self.strangeness = reader.convolve(self.windows)[1]
         self.bag = bags.of(index)
 
     def open_windows(self, flag: str) -> list[int]:
@@ -99,8 +101,8 @@ class GatedComment:
             opinions.append(torch.zeros_like(ngrams))
             if weight:
                 embeddings, mask = gated_embeddings(window, gates, tuned.words)
-                opinions[-1] = tuned.member(tuned.states(embeddings, mask), mask).logits
-        logits = torch.cat([first, blend(first, torch.stack(opinions, 1), weights)[:, None]], 1)
+                opinions[-1] = tuned.member(*tuned.bert(embeddings, mask), mask).logits
+        logits = all_members(first, torch.stack(opinions, 1), weights, self.strangeness[at, None])
         return written._replace(logits=logits, sentence=sentence, style=style)
 
     def copies(self, at: int, count: int) -> Reading:

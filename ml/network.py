@@ -11,10 +11,10 @@ from ml.collaboration.drail import Drail
 from ml.collaboration.excerpts import Excerpt
 from ml.conversation import HORIZONS
 from ml.derailment.bridge import Bridge
-from ml.derailment.mmconv import Committee
+from ml.derailment.committee import Committee
 from ml.derailment.photos import PhotoCheck
-from ml.derailment.scene import CHAIN_WIDTH, Scene
-from ml.derailment.strays import SUREST_STRAY, StrayDetector
+from ml.derailment.scene import FUSED_WIDTH, Scene
+from ml.derailment.strays import StrayDetector, with_strays
 from ml.encoders import english
 from ml.harm.ensemble import Ensemble, foreignness, terms
 from ml.outputs import COLUMN, JUDGED, OUTPUTS
@@ -24,7 +24,7 @@ from ml.reading import STYLE_WIDTH
 # A threat is also harm, harm is also hostile: (the wider question, the narrower one).
 IMPLIED = [("harm", "threat"), ("hostile", "harm")]
 OFF_TOPIC = COLUMN["off_topic"]
-COMMENT_FEATURES = english.WIDTH + STYLE_WIDTH + CHAIN_WIDTH + len(JUDGED)
+COMMENT_FEATURES = english.WIDTH + STYLE_WIDTH + FUSED_WIDTH + len(JUDGED)
 
 
 class Judgement(NamedTuple):
@@ -58,7 +58,7 @@ class Network(nn.Module):
     def judge(self, scene: Scene, shift: Shift | None = None, foreign: Tensor | None = None) -> Judgement:
         reading, context = scene.reading, self.mmconv(scene)
         logits = self.ensemble(terms(reading, context), foreignness(reading) if foreign is None else foreign)
-        off_topic = logits[:, OFF_TOPIC].logaddexp(self.strays(scene).clamp(max=SUREST_STRAY))
+        off_topic = with_strays(logits[:, OFF_TOPIC], self.strays(scene))
         logits = logits.select_scatter(self.photos(scene, off_topic), 1, OFF_TOPIC)
         # Each part is scaled to a length near 1, so that one penalty suits them all.
         parts = [

@@ -12,10 +12,11 @@ from ml.encoders import english
 from ml.encoders.english import Encoded, EnglishEncoder
 from ml.encoders.loading import fast_products
 from ml.encoders.multilingual import Vocabulary
-from ml.encoders.tokens import MOST_TOKENS, Tokens, WordTokenizer, batches_by_tokens, padded
+from ml.encoders.tokens import MOST_TOKENS, NO_WORD, Tokens, WordTokenizer, batches_by_tokens, padded
+from ml.harm.languages import Languages
 from ml.harm.members import EnglishMember, MultilingualMember
 from ml.harm.ngrams import NgramMember
-from ml.harm.second_opinion import TunedEncoder, blend, shares
+from ml.harm.second_opinion import TunedEncoder, all_members, shares
 from ml.harm.tuned import TunedMember
 from ml.outputs import OUTPUTS
 from ml.reading import ENGLISH, MULTILINGUAL, NGRAMS, STYLE_WIDTH, TUNED, Reading, blank_reading
@@ -34,6 +35,7 @@ class Members(nn.Module):
         self.ngrams = NgramMember()
         self.tuned_english = TunedMember()
         self.tuned_multilingual = TunedMember()
+        self.languages = Languages()
         self.style = nn.Linear(english.WIDTH, STYLE_WIDTH)  # principal components, not learnt by gradient
 
     def from_english(self, encoded: Encoded, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -54,8 +56,8 @@ class Reader:
     def __init__(self, members: Members, encoder: EnglishEncoder, vocabulary: Vocabulary) -> None:
         self.members, self.encoder, self.vocabulary = members, encoder, vocabulary
         self.device = vocabulary.table.device
-        # Small batches stay in a processor's cache and hold little padding; a GPU wants large ones.
-        self.batch_tokens = 65_536 if self.device.type == "cuda" else 384
+        # Small batches stay in a processor's cache; a GPU wants large ones.
+        self.batch_tokens = 65_536 if self.device.type == "cuda" else 512
         self.cores = Cores(1 if self.device.type == "cuda" else torch.get_num_threads())
 
     @cached_property
@@ -65,7 +67,7 @@ class Reader:
             TunedEncoder(self.members.tuned_multilingual, self.vocabulary),
         )
 
-    def encode(self, windows: Sequence[Window], tokens: Tokens) -> Encoded:
+    def encode(self, tokens: Tokens) -> Encoded:
         with fast_products():
             return self.encoder(self.encoder.embed(tokens.ids), tokens.mask)
 
@@ -87,8 +89,8 @@ class Reader:
         return reading.take(torch.tensor([rows[each] for each in windows], dtype=torch.long))
 
     def fill(self, reading: Reading, windows: Sequence[Window], opening: Sequence[bool]) -> None:
-        def read_english(rows: list[int], tokens: Tokens) -> tuple[Tensor, Tensor, Tensor]:
-            return self.members.from_english(self.encode([windows[row] for row in rows], tokens), tokens.mask)
+        def read_english(tokens: Tokens) -> tuple[Tensor, Tensor, Tensor]:
+            return self.members.from_english(self.encode(tokens), tokens.mask)
 
         legible = [
             early and len(self.encoder.tokenize(each).ids) > 2
@@ -100,20 +102,27 @@ class Reader:
         reading.windows.fill_(1)
         logits = reading.logits
         logits[:, NGRAMS] = self.members.ngrams(windows)
-        logits[:, MULTILINGUAL] = self.convolve(windows)
+        logits[:, MULTILINGUAL], strangeness = self.convolve(windows)
         logits[:, ENGLISH] = logits[:, MULTILINGUAL]  # stands in where the English encoder reads nothing
         for rows, parts in in_english:
             logits[rows, ENGLISH], reading.sentence[rows], reading.style[rows] = parts
-        logits[:, TUNED] = self.second_opinions(windows, logits[:, :TUNED])
+        first = logits[:, :TUNED]
+        logits.copy_(all_members(first, *self.second_opinions(windows, first), strangeness))
 
-    def convolve(self, windows: Sequence[Window]) -> Tensor:
+    def convolve(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
+        """The multilingual member's logits, and how strange each window's language is."""
         member = self.members.multilingual
         logits = torch.zeros(len(windows), len(OUTPUTS), device=self.device)
-        for rows, (ids, _, mask) in self.batches(windows, [True] * len(windows), self.vocabulary.tokenize):
+        strangeness = torch.zeros(len(windows), device=self.device)
+        for rows, (ids, words, mask) in self.batches(
+            windows, [True] * len(windows), self.vocabulary.tokenize
+        ):
             logits[rows] = member(member.embed(ids, self.vocabulary.meanings(ids)), mask).logits
-        return logits
+            strangeness[rows] = self.members.languages(ids, words != NO_WORD)
+        return logits, strangeness
 
-    def second_opinions(self, windows: Sequence[Window], first: Tensor) -> Tensor:
+    def second_opinions(self, windows: Sequence[Window], first: Tensor) -> tuple[Tensor, Tensor]:
+        """Each fine-tuned encoder's logits, and its say."""
         weights = shares(first)
         opinions = torch.zeros_like(first[:, : len(self.tuned)])
         asked = [
@@ -123,7 +132,7 @@ class Reader:
         for seat, answers in enumerate(asked):
             for rows, logits in answers:
                 opinions[rows, seat] = logits
-        return blend(first, opinions, weights)
+        return opinions, weights
 
     def batches(
         self, windows: Sequence[Window], wanted: Sequence[bool], tokenize: WordTokenizer

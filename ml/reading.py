@@ -26,6 +26,11 @@ class Reading(NamedTuple):
     words: Tensor  # [rows]
     windows: Tensor  # [rows]
 
+    @property
+    def tone(self) -> Tensor:
+        """[rows, outputs]: the logits that the thread's models take as input."""
+        return self.logits[:, [ENGLISH, MULTILINGUAL]].mean(1)
+
     def take(self, rows: Tensor | slice) -> "Reading":
         return Reading(*(part[rows] for part in self))
 

@@ -1,7 +1,7 @@
 """All three models behind one call. The worker, `checkrail score` and `checkrail evaluate` all come here."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import torch
@@ -11,13 +11,14 @@ from ml.adapter import Adapter
 from ml.bundle import load_bundle
 from ml.collaboration.judging import add_collaboration
 from ml.conversation import CommentScores, Thread, ThreadScores
+from ml.derailment.photos import looked_closer
 from ml.derailment.scene import Scene, join_scenes
 from ml.encoders.english import EnglishEncoder
 from ml.encoders.loading import best_device
 from ml.encoders.multilingual import Vocabulary
 from ml.encoders.sources import SOURCES
-from ml.encoders.vision import ImageTower
-from ml.manifest import BundleError, bundle_folder
+from ml.encoders.vision import ImageTower, TextTower
+from ml.manifest import BundleError, Signature, bundle_folder
 from ml.outputs import OUTPUTS
 from ml.reader import Reader
 from ml.results import comment_scores
@@ -39,8 +40,9 @@ class Scorer:
         self.reader = Reader(
             network.members, encoder, Vocabulary(self.encoder_folder("multilingual"), self.device)
         )
-        # Scoring, captioning and explaining ask about the same few images in turn.
+        # Scoring, captioning and explaining ask about the same few images and texts in turn.
         self.look = lru_cache(maxsize=16)(lambda data: self.image_tower(data))
+        self.read = lru_cache(maxsize=256)(lambda text: self.text_tower(text))
 
     def encoder_folder(self, role: str) -> Path:
         return SOURCES[role].folder(self.manifest.encoders[role])
@@ -49,23 +51,34 @@ class Scorer:
     def image_tower(self) -> ImageTower:
         return ImageTower(self.encoder_folder("vision"), self.device)
 
+    @cached_property
+    def text_tower(self) -> TextTower:
+        return TextTower(self.encoder_folder("vision"), self.device)
+
     def caption(self, data: bytes) -> str:
         return "" if (image := self.look(data)) is None else self.network.bridge.caption(image)
 
     def scenes(
         self, threads: Sequence[Prepared], open_image: OpenImage | None, known: Sequence[Known] | None = None
     ) -> list[Scene]:
+        @cache
         def look(reference: str) -> Tensor | None:
             return self.look(data) if open_image and (data := open_image(reference)) else None
 
-        return stage(self.reader, threads, self.network.bridge.seeing(look), known)
+        scenes = stage(self.reader, threads, self.network.bridge.seeing(look), known)
+        return [
+            looked_closer(prepared, scene, self.network.photos.doubt(scene), look, self.read)
+            if prepared.thread.images
+            else scene
+            for prepared, scene in zip(threads, scenes, strict=True)
+        ]
 
     def signature(self, adapter: Adapter | None) -> str:
         if adapter and adapter.base_version != self.version:
             raise BundleError(
                 f"{adapter.version} corrects model {adapter.base_version}, not {self.version}. Retrain it."
             )
-        return f"{self.version}+{adapter.version}" if adapter else self.version
+        return str(Signature(self.version, adapter.version if adapter else ""))
 
     @torch.no_grad()
     def score(

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, islice
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from ml.conversation import Comment
-from ml.derailment.bridge import See
-from ml.derailment.scene import POST_IMAGES, POST_SLOTS, Bags, Scene, build_scene, word_overlaps
+from ml.derailment.bridge import See, seen
+from ml.derailment.scene import POST_SLOTS, Bags, Scene, build_scene, word_overlaps
 from ml.encoders import english
 from ml.harm.isolation import isolate_threats
 from ml.reader import Reader
@@ -22,12 +22,9 @@ POST = ""  # its key among the known states
 Known = Mapping[str, bytes]
 
 
-def state_of(comment: Comment, known: Known) -> bytes | None:
-    return known.get(comment.id) if comment.id != POST else None
-
-
-def seen(references: Sequence[str], see: See) -> list[Tensor]:
-    return list(islice((vector for vector in map(see, references) if vector is not None), POST_IMAGES))
+def known_rows(prepared: Prepared, known: Known) -> dict[int, bytes]:
+    comments = enumerate(prepared.thread.comments)
+    return {at: state for at, comment in comments if comment.id != POST and (state := known.get(comment.id))}
 
 
 def post_slots(sentences: Tensor, images: list[Tensor]) -> Tensor:
@@ -38,23 +35,27 @@ def post_slots(sentences: Tensor, images: list[Tensor]) -> Tensor:
     return post
 
 
-def new_overlaps(reader: Reader, prepared: Prepared, known: Known) -> Tensor:
-    unknown = [not state_of(comment, known) for comment in prepared.thread.comments]
-    return word_overlaps(Bags(prepared, reader.vocabulary), unknown)
+class Part(NamedTuple):
+    prepared: Prepared
+    post: bytes | None
+    states: dict[int, bytes]
 
 
-def stage_thread(
-    reader: Reader, prepared: Prepared, texts: Reading, overlaps: Tensor, see: See, known: Known
-) -> Scene:
+def new_overlaps(reader: Reader, part: Part) -> Tensor:
+    unknown = [at not in part.states for at in range(len(part.prepared.words))]
+    return word_overlaps(Bags(part.prepared, reader.vocabulary), unknown)
+
+
+def stage_thread(reader: Reader, part: Part, texts: Reading, overlaps: Tensor, see: See) -> Scene:
+    prepared, known_post, states = part
     thread = prepared.thread
     first = len(texts.words) - len(thread.comments)
     reading = texts.take(slice(first, None))
-    if POST in known:
-        post = unpack_post(known[POST]).to(reader.device)
+    if known_post:
+        post = unpack_post(known_post).to(reader.device)
     else:
         post = post_slots(texts.sentence[:first], seen(thread.images, see))
 
-    states = {at: state for at, comment in enumerate(thread.comments) if (state := state_of(comment, known))}
     pictures = torch.zeros_like(reading.sentence)
     for index, comment in enumerate(thread.comments):
         if index not in states and not comment.is_gone and (images := seen(comment.images, see)):
@@ -62,8 +63,8 @@ def stage_thread(
     chains = {}
     if rows := list(states):
         recalled, chain_states, pictures[rows] = unpack_comments(list(states.values()), reader.device)
-        for part, values in zip(reading, recalled, strict=True):
-            part[rows] = values
+        for column, values in zip(reading, recalled, strict=True):
+            column[rows] = values
         chains = dict(zip(rows, chain_states, strict=True))
     return build_scene(prepared, reading, overlaps, pictures, post, chains)
 
@@ -72,22 +73,25 @@ def stage_thread(
 def stage(
     reader: Reader, threads: Sequence[Prepared], see: See, known: Sequence[Known] | None = None
 ) -> list[Scene]:
-    pairs = list(zip(threads, known or [{}] * len(threads), strict=True))
-    posts = [[] if POST in states else [[window] for window in each.post] for each, states in pairs]
+    parts = [
+        Part(each, states.get(POST), known_rows(each, states))
+        for each, states in zip(threads, known or [{}] * len(threads), strict=True)
+    ]
+    posts = [[] if part.post else [[window] for window in part.prepared.post] for part in parts]
     unread = [
-        [] if state_of(comment, states) else windows
-        for each, states in pairs
-        for comment, windows in zip(each.thread.comments, each.windows, strict=True)
+        [] if at in part.states else windows
+        for part in parts
+        for at, windows in enumerate(part.prepared.windows)
     ]
     comments = iter(isolate_threats(unread, reader.members.ngrams))
     texts = [[*post, *islice(comments, len(each.windows))] for post, each in zip(posts, threads, strict=True)]
     every = [text for own in texts for text in own]
-    compared = reader.cores.aside.submit(lambda: [new_overlaps(reader, *pair) for pair in pairs])
+    compared = reader.cores.aside.submit(lambda: [new_overlaps(reader, part) for part in parts])
     reading = reader.read(every)
     if every:
         reading = pool(reading, torch.tensor([len(text) for text in every], device=reader.device))
     ends = accumulate(map(len, texts))
     return [
-        stage_thread(reader, each, reading.take(slice(end - len(own), end)), overlaps, see, states)
-        for (each, states), own, end, overlaps in zip(pairs, texts, ends, compared.result(), strict=True)
+        stage_thread(reader, part, reading.take(slice(end - len(own), end)), overlaps, see)
+        for part, own, end, overlaps in zip(parts, texts, ends, compared.result(), strict=True)
     ]

@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.ablations import collaboration, derailment, harm
 from ml.bundle import load_bundle
 from ml.manifest import bundle_folder
+from ml.scorer import Scorer
+from ml.training.corpus import read_split
 from ml.training.examples import examples_of
 from ml.training.pipeline import Training
 from ml.training.staged import Staged
@@ -30,7 +32,8 @@ def main() -> None:
         return training.stage([item for item in training.dev if item.source.name == name])
 
     threads, comma = dev("threads"), dev("comma")
-    derailment.report(training.network, threads, dev("photos"))
+    sets = {each.name: each for each in read_split(options.corpus, "dev", ["threads", "photos"])}
+    derailment.report(Scorer(), sets["threads"], sets["photos"])
     harm.report_ensembles(training.network, comma, manifest.thresholds)
     with TemporaryDirectory() as scratch:
         examples = examples_of([item for item in training.train if item.source.name == "comma"])

@@ -39,8 +39,8 @@ def excerpt(prepared: Prepared, window: list[int], thread: Reading, post: Tensor
         "like_post": sentences @ F.normalize(post[:POST_WINDOWS].sum(0), dim=0),
         "like_parent": (sentences * above).sum(1),
         "like_earlier": (sentences * earlier).sum(1),
-        "toxic": reading.logits[:, :2, COLUMN["toxic"]].mean(1),
-        "hostile": reading.logits[:, :2, COLUMN["hostile"]].mean(1),
+        "toxic": reading.tone[:, COLUMN["toxic"]],
+        "hostile": reading.tone[:, COLUMN["hostile"]],
     }
     features = post.new_tensor(
         [[row.get(name, 0) for name in FEATURES] for row in turn_features(prepared, window)]

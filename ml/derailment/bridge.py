@@ -1,21 +1,27 @@
 """From SigLIP's view of an image to the sentence that would describe it.
 
-A comment is then compared with an image as with any text, and never waits for SigLIP's slow text tower.
+A comment is then compared with an image as with any text, without SigLIP's slow text tower.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import islice
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from ml.derailment.scene import POST_IMAGES
 from ml.encoders import english, vision
 
 See = Callable[[str], Tensor | None]  # an image's reference to its vector
 
 CAPTION_CONCEPTS = 3
 CAPTION_MARGIN = 0.015  # in cosine, behind the best concept
+
+
+def seen(references: Sequence[str], see: See) -> list[Tensor]:
+    return list(islice((vector for vector in map(see, references) if vector is not None), POST_IMAGES))
 
 
 class Bridge(nn.Module):

@@ -8,7 +8,6 @@ from torch.nn import functional as F
 
 from ml.derailment.scene import NO_PARENT, PARENT_FACTS, POST_FACTS, Scene
 from ml.outputs import columns
-from ml.reading import ENGLISH, MULTILINGUAL
 from ml.text.prepared import POST_WINDOWS
 
 TONE = columns("toxic", "hostile", "spam")
@@ -37,6 +36,12 @@ def topics_of(scene: Scene) -> Tensor:
     return F.normalize(scene.reading.sentence + scene.pictures)
 
 
+def under_text_alone(scene: Scene) -> Tensor:
+    """The comments that can be compared with their post, where that has words and no image."""
+    slots = scene.posts.any(-1)[scene.thread]
+    return slots[:, :POST_WINDOWS].any(1) & ~slots[:, POST_WINDOWS:].any(1) & topics_of(scene).any(1)
+
+
 def likenesses(topics: Tensor, scene: Scene) -> Likenesses:
     text, images = scene.posts[:, :POST_WINDOWS], scene.posts[:, POST_WINDOWS:]
     slots = torch.stack([(topics * slot[scene.thread]).sum(-1) for slot in scene.posts.unbind(1)], 1)
@@ -62,6 +67,6 @@ def likenesses(topics: Tensor, scene: Scene) -> Likenesses:
 def topics_and_facts(scene: Scene) -> tuple[Tensor, Tensor]:
     reading, topics = scene.reading, topics_of(scene)
     alike = torch.stack(likenesses(topics, scene), 1) * topics.new_tensor(SCALES)
-    tone = reading.logits[:, [ENGLISH, MULTILINGUAL]][..., TONE].mean(1) / 3
+    tone = reading.tone[:, TONE] / 3
     length = reading.words.clamp(max=300).log1p()[:, None] / 2 - 1
     return topics, torch.cat([alike, scene.post_facts, scene.parent_facts, tone, length], 1)

@@ -7,8 +7,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ml.conversation import HORIZONS, REASONS
+from ml.derailment.chains import walk
 from ml.derailment.facts import FACTS, topics_and_facts
-from ml.derailment.scene import COMMITTEE, POST_SLOTS, STATE_WIDTH, Scene
+from ml.derailment.scene import POST_SLOTS, STATE_WIDTH, Scene
 from ml.encoders import english
 from ml.reading import STYLE_WIDTH
 
@@ -51,39 +52,13 @@ class MMConv(nn.Module):
         tokens = F.pad(self.topic(posts * 6), (0, 0, 1, 0)) + self.slots  # the first stands for the whole
         return self.post_fusion(tokens, src_key_padding_mask=F.pad(~posts.any(-1), (1, 0)))[:, 0]
 
-    def walk(self, comments: Tensor, scene: Scene, seat: int) -> Tensor:
-        """Each comment's state from its parent's, a level at a time. The last row is the empty chain."""
-        states = F.pad(scene.chain.split(WIDTH, 1)[seat], (0, 0, 0, 1))
-        says_something = scene.says_something[:, None]
-        rows = (~scene.known).nonzero()[:, 0]
-        depths, order = scene.depth[rows].sort(stable=True)
-        for level in rows[order].split(depths.unique_consecutive(return_counts=True)[1].tolist()):
-            before = states[scene.parent[level]]
-            states[level] = self.gru(comments[level], before).where(says_something[level], before)
-        return states
-
     def forward(self, scene: Scene, seat: int = 0) -> Context:
         topics, facts = topics_and_facts(scene)
         comments = self.topic(topics * 6) + self.style(scene.reading.style) + self.facts(facts)
 
-        states = self.walk(comments, scene, seat)
+        states = walk(self.gru, comments, scene, seat)
         parts = [self.fuse_post(scene.posts)[scene.thread], states[scene.parent], comments]
         fused = self.late_fusion(torch.stack(parts, 1) + self.roles).mean(1)
         future = self.future(torch.cat([fused, states[:-1]], 1))
         hazards = future[:, 1:] + self.subject_risk(F.normalize(scene.posts.sum(1)) * 6)[scene.thread]
         return Context(self.reasons(torch.cat([fused, facts], 1)), hazards, future[:, 0], states[:-1], fused)
-
-
-class Committee(nn.Module):
-    """Several MMConvs from different seeds. They cost little beside the encoder, and err differently."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.seats = nn.ModuleList(MMConv() for _ in range(COMMITTEE))
-
-    def forward(self, scene: Scene) -> Context:
-        *logits, chains, fused = zip(
-            *(model(scene, seat) for seat, model in enumerate(self.seats)), strict=True
-        )
-        reasons, hazards, attack = (torch.stack(part).mean(0) for part in logits)
-        return Context(reasons, hazards, attack, torch.cat(chains, 1), torch.cat(fused, 1))

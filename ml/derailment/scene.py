@@ -16,7 +16,9 @@ from ml.text.prepared import POST_WINDOWS, Prepared
 POST_IMAGES = 4
 POST_SLOTS = POST_WINDOWS + POST_IMAGES
 COMMITTEE, STATE_WIDTH = 3, 96
-CHAIN_WIDTH = COMMITTEE * STATE_WIDTH
+FUSED_WIDTH = COMMITTEE * STATE_WIDTH
+DRIFT_ANSWERS = 3
+CHAIN_WIDTH = FUSED_WIDTH + DRIFT_ANSWERS + 1
 POST_FACTS, PARENT_FACTS = OVERLAP_WIDTH + 3, OVERLAP_WIDTH + 4
 NO_PARENT = -1
 RECENT_BAGS = 200
@@ -25,6 +27,9 @@ RECENT_BAGS = 200
 class Scene(NamedTuple):
     reading: Reading  # a row per comment, as below
     pictures: Tensor  # [comments, width]: its own images, as a sentence would put them
+    sight: (
+        Tensor  # [comments, 2]: the say of SigLIP's text tower, and its cosine with the post's likest image
+    )
     post_facts: Tensor  # [comments, POST_FACTS]
     parent_facts: Tensor  # [comments, PARENT_FACTS]
     chain: Tensor  # [comments, CHAIN_WIDTH]: the state after each known comment
@@ -128,6 +133,17 @@ def build_scene(
     known, depth, parent, thread = torch.tensor(links, dtype=torch.long, device=pictures.device)
     post_facts = torch.cat([overlaps[:, 0], layout[:, :3]], 1)
     parent_facts = torch.cat([overlaps[:, 1], layout[:, 3:]], 1)
+    sight = pictures.new_zeros(count, 2)
     return Scene(
-        reading, pictures, post_facts, parent_facts, states, known > 0, depth, parent, thread, post[None]
+        reading,
+        pictures,
+        sight,
+        post_facts,
+        parent_facts,
+        states,
+        known > 0,
+        depth,
+        parent,
+        thread,
+        post[None],
     )

@@ -6,14 +6,14 @@ Labelled threads hold few of these, and teaching MMConv with moved comments made
 import torch
 from torch import Tensor, nn
 
-from ml.derailment.facts import FACTS, topics_and_facts
+from ml.derailment.facts import FACTS, topics_and_facts, under_text_alone
 from ml.derailment.scene import Scene
 from ml.encoders import english
 from ml.reading import STYLE_WIDTH
-from ml.text.prepared import POST_WINDOWS
 
 NO_OPINION = -20.0
 SUREST_STRAY = -0.5  # a logit: enough to flag, never enough to head the queue
+FAINT_STRAY = -1.5
 
 
 class StrayDetector(nn.Module):
@@ -25,6 +25,10 @@ class StrayDetector(nn.Module):
     def forward(self, scene: Scene) -> Tensor:
         topics, facts = topics_and_facts(scene)
         text = self.text(torch.cat([topics * 6, scene.reading.style], 1))
-        slots = scene.posts.any(-1)[scene.thread]
-        text_only = slots[:, :POST_WINDOWS].any(1) & ~slots[:, POST_WINDOWS:].any(1) & topics.any(1)
-        return self.logit(torch.cat([facts, text], 1))[:, 0].where(text_only, NO_OPINION)
+        return self.logit(torch.cat([facts, text], 1))[:, 0].where(under_text_alone(scene), NO_OPINION)
+
+
+def with_strays(off_topic: Tensor, strays: Tensor) -> Tensor:
+    """A faint suspicion falls away fast, or it would blur the order of all the calm comments."""
+    sharpened = strays.minimum(FAINT_STRAY + 4 * (strays - FAINT_STRAY))
+    return off_topic.logaddexp(sharpened.clamp(max=SUREST_STRAY))

@@ -9,10 +9,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from ml.encoders.loading import bert_layers, word_table
+from ml.encoders.bert import LAYERS, Bert, word_table
+from ml.encoders.bert import WIDTH as WIDTH
 from ml.encoders.tokens import WordTokenizer
 
-LAYERS, WIDTH = 6, 384
+PADDING = 0
 # Middle layers know what each word does in its sentence; the last only serves the sentence's vector.
 TOKEN_LAYERS = (3, 5)
 # It would spell other scripts out letter by letter, slowly and to no purpose.
@@ -27,17 +28,13 @@ class Encoded(NamedTuple):
 class EnglishEncoder:
     def __init__(self, folder: Path, device: torch.device) -> None:
         self.folder, self.tokenize = folder, WordTokenizer(folder, partial(OTHER_SCRIPTS.sub, " "))
-        self.bert = bert_layers(folder, device, LAYERS)
-        self.table = word_table(folder).to(device, self.bert.dtype)
-        self.blank = self.embed(torch.tensor(self.bert.config.pad_token_id))
+        self.bert, self.table = Bert(folder, device), word_table(folder).to(device)
+        self.blank = self.table[PADDING]
 
     def embed(self, ids: Tensor) -> Tensor:
         return self.table[ids]
 
     def __call__(self, embeddings: Tensor, mask: Tensor) -> Encoded:
-        layers = self.bert(
-            inputs_embeds=embeddings, attention_mask=mask, output_hidden_states=True
-        ).hidden_states
-        tokens = torch.stack([F.layer_norm(layers[layer], (WIDTH,)) for layer in TOKEN_LAYERS]).mean(0)
-        sentence = (layers[-1] * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
-        return Encoded(tokens.float(), F.normalize(sentence.float(), dim=-1))
+        *middle, last = self.bert(embeddings, mask, (*TOKEN_LAYERS, LAYERS))
+        tokens = torch.stack([F.layer_norm(states, (WIDTH,)) for states in middle]).mean(0)
+        return Encoded(tokens, F.normalize((last * mask[..., None]).sum(1)))

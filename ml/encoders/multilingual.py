@@ -11,10 +11,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from ml.encoders.loading import word_table
+from ml.encoders.bert import word_table
 from ml.encoders.tokens import WordTokenizer
 
-WIDTH = 384
+PIECES, WIDTH = 250_002, 384
 MOST_BAG_WORDS = 150
 PUNCTUATION = string.punctuation + "।…"
 

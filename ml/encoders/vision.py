@@ -1,8 +1,8 @@
-"""SigLIP. Scoring needs only its image tower; training also asks its text tower."""
+"""SigLIP's two towers, which put images and texts in one space."""
 
 import io
-from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,13 +10,21 @@ from PIL import Image, ImageOps
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional as F
-from transformers import SiglipTextModel, SiglipVisionModel
 
-from ml.encoders.loading import frozen
+from ml.encoders.loading import precision
 
 WIDTH = 768
 SIDE = 224
 TEXT_TOKENS = 64  # it was trained with exactly this many, padding included
+
+
+def tower(kind: str, folder: Path, device: torch.device) -> Any:
+    import transformers  # slow to import, and most threads have no image
+
+    transformers.logging.set_verbosity_error()  # loading one tower of two is no news
+    transformers.logging.disable_progress_bar()
+    model = getattr(transformers, kind).from_pretrained(folder, dtype=precision(device))
+    return model.to(device).requires_grad_(False)
 
 
 def pixels(data: bytes) -> Tensor | None:
@@ -32,7 +40,7 @@ def pixels(data: bytes) -> Tensor | None:
 
 class ImageTower:
     def __init__(self, folder: Path, device: torch.device) -> None:
-        self.model = frozen(SiglipVisionModel, folder, device)
+        self.model = tower("SiglipVisionModel", folder, device)
 
     @torch.no_grad()
     def __call__(self, data: bytes) -> Tensor | None:
@@ -44,14 +52,12 @@ class ImageTower:
 
 class TextTower:
     def __init__(self, folder: Path, device: torch.device) -> None:
-        self.model = frozen(SiglipTextModel, folder, device)
+        self.model = tower("SiglipTextModel", folder, device)
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.enable_truncation(TEXT_TOKENS)
         self.tokenizer.enable_padding(length=TEXT_TOKENS, pad_id=self.tokenizer.token_to_id("</s>"))
 
     @torch.no_grad()
-    def __call__(self, texts: Sequence[str]) -> Tensor:
-        ids = torch.tensor(
-            [each.ids for each in self.tokenizer.encode_batch(texts)], device=self.model.device
-        )
-        return F.normalize(self.model(ids).pooler_output.float(), dim=-1)
+    def __call__(self, text: str) -> Tensor:
+        ids = torch.tensor([self.tokenizer.encode(text).ids], device=self.model.device)
+        return F.normalize(self.model(ids).pooler_output[0].float(), dim=-1)

@@ -3,12 +3,14 @@
 import torch
 from torch import Tensor
 
+from ml.encoders.bert import Bert
 from ml.encoders.english import EnglishEncoder
-from ml.encoders.loading import bert_layers, fast_products
+from ml.encoders.loading import fast_products
 from ml.encoders.multilingual import Vocabulary
 from ml.encoders.tokens import Tokens
+from ml.harm.languages import discounted
 from ml.harm.ngrams import englishness
-from ml.harm.tuned import LAYERS, TunedMember
+from ml.harm.tuned import TunedMember
 from ml.outputs import columns
 from ml.reading import IS_ANY_WINDOW, NGRAMS
 
@@ -35,22 +37,20 @@ def shares(first: Tensor) -> Tensor:
     return torch.stack([english * (2 * doubt(first.mean(1))).clamp(0, 1), 1 - english], 1)
 
 
-def blend(first: Tensor, opinions: Tensor, shares: Tensor) -> Tensor:
-    """Where no encoder was asked, and on what they did not learn, the first opinions' mean stands."""
-    mean = first.mean(1)
-    return mean + ((opinions - mean[:, None]) * shares[..., None]).sum(1) * IS_ANY_WINDOW.to(mean.device)
+def all_members(first: Tensor, opinions: Tensor, shares: Tensor, strangeness: Tensor) -> Tensor:
+    """Where no encoder was asked, and on what they did not learn, the first opinions' mean stands in."""
+    mean = first.mean(1, keepdim=True)
+    change = ((opinions - mean) * shares[..., None]).sum(1, keepdim=True) * IS_ANY_WINDOW.to(mean.device)
+    return discounted(torch.cat([first, mean + change], 1), strangeness * shares[:, 1])
 
 
 class TunedEncoder:
     def __init__(self, member: TunedMember, words: EnglishEncoder | Vocabulary) -> None:
         self.member, self.words = member, words
-        self.bert = bert_layers(words.folder, words.table.device, LAYERS)
+        self.bert = Bert(words.folder, words.table.device)
         member.merge_into(self.bert)
 
-    def states(self, embeddings: Tensor, mask: Tensor) -> Tensor:
-        return self.bert(inputs_embeds=embeddings.to(self.bert.dtype), attention_mask=mask)[0].float()
-
-    def logits(self, _rows: list[int], tokens: Tokens) -> Tensor:
+    def logits(self, tokens: Tokens) -> Tensor:
         with fast_products():
-            states = self.states(self.words.embed(tokens.ids), tokens.mask)
+            [states] = self.bert(self.words.embed(tokens.ids), tokens.mask)
         return self.member(states, tokens.mask).logits

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor, nn
 
+from ml.encoders.bert import LAYERS, WIDTH
 from ml.harm.members import Answer, Summary
 
-LAYERS, WIDTH, RANK = 6, 384, 16
+RANK = 16
 # Each layer's query, key, value and output, then its two feed-forward matrices.
 LAYER_SHAPES = [(WIDTH, WIDTH)] * 4 + [(WIDTH, 4 * WIDTH), (4 * WIDTH, WIDTH)]
 
@@ -21,8 +22,7 @@ class LowRank(nn.Module):
 
     def add_to(self, _: nn.Module, inputs: tuple[Tensor], output: Tensor) -> Tensor:
         """A forward hook, so that training needs no gradient of the full matrix."""
-        change = self.down(inputs[0]).flatten(0, -2)
-        return output.flatten(0, -2).addmm(change, self.up.weight.T).view_as(output)
+        return output.addmm(self.down(inputs[0]), self.up.weight.T)
 
 
 class TunedMember(nn.Module):

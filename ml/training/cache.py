@@ -22,6 +22,10 @@ SHARD_WINDOWS = 2048
 BATCH_TOKENS = 1024
 
 
+def key_of(ids: list[int]) -> int:
+    return int.from_bytes(hashlib.blake2b(np.array(ids, dtype=np.int32).tobytes(), digest_size=7).digest())
+
+
 class EncoderCache:
     def __init__(self, folder: Path, encoder: EnglishEncoder) -> None:
         self.folder, self.encoder = folder, encoder
@@ -33,8 +37,7 @@ class EncoderCache:
 
     def key(self, window: Window) -> int:
         if window not in self.keys:
-            ids = np.array(self.encoder.tokenize(window).ids, dtype=np.int32)
-            self.keys[window] = int.from_bytes(hashlib.blake2b(ids.tobytes(), digest_size=7).digest())
+            self.keys[window] = key_of(self.encoder.tokenize(window).ids)
         return self.keys[window]
 
     def map(self, path: Path) -> None:
@@ -58,7 +61,7 @@ class EncoderCache:
         pieces = [self.encoder.tokenize(window) for window in windows]
         keys, states, sentences = [], [], []
         for batch in batches_by_tokens([len(each.ids) for each in pieces], BATCH_TOKENS):
-            tokens = padded([pieces[index] for index in batch], self.encoder.bert.device)
+            tokens = padded([pieces[index] for index in batch], self.encoder.table.device)
             encoded = self.encoder(self.encoder.embed(tokens.ids), tokens.mask)
             keys += [(self.key(windows[index]), len(pieces[index].ids)) for index in batch]
             states.append(encoded.tokens[tokens.mask].half().cpu())
@@ -80,9 +83,12 @@ class EncoderCache:
         return torch.stack(found).float() if found else torch.zeros(0, WIDTH)
 
     def __getitem__(self, windows: Sequence[Window]) -> tuple[Encoded, Tensor]:
-        """Padded, with the mask."""
-        tokens, sentences = zip(*(self.entries[self.key(window)] for window in windows), strict=True)
-        device = self.encoder.bert.device
+        return self.padded([self.key(window) for window in windows])
+
+    def padded(self, keys: Sequence[int]) -> tuple[Encoded, Tensor]:
+        """With the mask."""
+        tokens, sentences = zip(*(self.entries[key] for key in keys), strict=True)
+        device = self.encoder.table.device
         states = pad_sequence(list(tokens), batch_first=True).to(device).float()
         mask = torch.arange(states.shape[1]) < torch.tensor([[len(each)] for each in tokens])
         return Encoded(states, torch.stack(sentences).to(device).float()), mask.to(device)
@@ -97,5 +103,8 @@ class CachedReader(Reader):
         self.cache.fill(window for text in texts for window, opening in in_opening(text) if opening)
         return super().read(texts)
 
-    def encode(self, windows: Sequence[Window], tokens: Tokens) -> Encoded:
-        return self.cache[windows][0]
+    def encode(self, tokens: Tokens) -> Encoded:
+        sizes = tokens.mask.sum(1).tolist()
+        return self.cache.padded(
+            [key_of(ids[:size]) for ids, size in zip(tokens.ids.tolist(), sizes, strict=True)]
+        )[0]

@@ -28,6 +28,8 @@ LONE_ENGLISH_WEIGHT = 0.1
 ENGLISH_THREAT_WEIGHT = 6.0
 # A flag for the wrong reason still brings a derailed comment to a moderator, so reasons are flagged sooner.
 REASON_LENIENCE = 0.85
+# Few threads say outright that an attack came next. The many that only imply it would drown them.
+TOLD_ATTACK_WEIGHT = 6.0
 LEAST_THRESHOLD = 0.2
 HARM_THRESHOLD = 0.4
 THREAT_THRESHOLD = 0.25  # missing a threat costs three times as much as a false alarm
@@ -58,13 +60,15 @@ def row_weights(staged: Sequence[Staged], targets: Tensor) -> Tensor:
             lone := is_lone_comment(each.item.thread),
             bool(each.item.thread.images),
             repeats_for(sizes[each.item.source.name] * 8) if lone else 1,
+            each.tells_of_attack,
         )
         for each in staged
         for _ in each.targets
     ]
-    lone_rows, photos, repeats = targets.new_tensor(kinds).T
+    lone_rows, photos, repeats, attack_told = targets.new_tensor(kinds).T
     weights = repeats[:, None].expand_as(targets).clone()
     weights[:, columns(*TOPIC_REASONS)] *= 1 - 0.98 * photos[:, None]
+    weights[attack_told > 0, COLUMN["attack_next"]] *= TOLD_ATTACK_WEIGHT
     english = targets[:, COLUMN["english"]] == 1
     short = torch.cat([each.scene.reading.windows for each in staged]) == 1
     weights[english & short & (targets[:, COLUMN["threat"]] == 1), COLUMN["threat"]] *= ENGLISH_THREAT_WEIGHT

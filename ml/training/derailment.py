@@ -7,10 +7,12 @@ import torch
 from torch import Tensor, nn
 
 from ml.conversation import REASONS
-from ml.derailment.photos import PhotoCheck
+from ml.derailment.drift import Drift, inputs_of
+from ml.derailment.facts import under_text_alone
 from ml.derailment.scene import Scene, join_scenes
 from ml.outputs import COLUMN, TOPIC_REASONS, columns
 from ml.text.prepared import POST_WINDOWS
+from ml.training.calibration import as_they_ended
 from ml.training.loop import fit, known_loss, minimise, shuffled_batches
 from ml.training.material import Item
 from ml.training.staged import Staged
@@ -20,9 +22,9 @@ WITHOUT_POST, WITHOUT_CHAIN, WITHOUT_ENGLISH = 0.05, 0.03, 0.05
 WITH_IDLE_IMAGE = 0.07  # an image that nobody talks about must not raise flags
 SYNTHETIC_WEIGHT, PHOTO_WEIGHT = 0.3, 3.0
 STRAY_WEIGHT = 0.22  # as if one comment in a hundred were a stray
-UNRELATED_WEIGHT = 0.06  # the photo set is half off topic, and real threads are not
-VISIBLE_WEIGHT, VISIBLE_FIRMNESS, OTHERS_ONE_IN = 6, 10, 6
+DRIFT_FIRMNESS = (20, 100, 15)  # off topic, the hazard, the attack
 HAZARD_WEIGHT, ATTACK_WEIGHT = 0.6, 1.0
+IMPLIED_ATTACK_WEIGHT = 0.2  # enough to learn that ordinary threads are calm
 AFTER_DERAILMENT = 0.4  # a forecast matters most while the thread is still clean
 
 
@@ -47,6 +49,11 @@ def disturbed(scene: Scene, images: Tensor) -> Scene:
     return scene._replace(reading=reading, posts=posts).keeping(post, post, threads_kept(WITHOUT_CHAIN))
 
 
+def hazard_loss(logits: Tensor, hazards: Tensor, reasons: Tensor) -> Tensor:
+    derailed = reasons.nansum(1, keepdim=True) > 0
+    return known_loss(logits, hazards, HAZARD_WEIGHT * torch.where(derailed, AFTER_DERAILMENT, 1))
+
+
 def train_mmconv(
     model: nn.Module, staged: Sequence[Staged], checkpoint: Path, seed: int, epochs: int = 5
 ) -> None:
@@ -58,10 +65,9 @@ def train_mmconv(
         targets = torch.cat([each.targets for each in batch])
         reasons = targets[:, columns(*REASONS)]
         weights = targets.new_tensor([[weight_of(each.item)] for each in batch for _ in each.targets])
-        hazard_weights = HAZARD_WEIGHT * torch.where(reasons.nansum(1, keepdim=True) > 0, AFTER_DERAILMENT, 1)
         return (
             known_loss(context.reasons, reasons, weights)
-            + known_loss(context.hazards, torch.cat([each.hazards for each in batch]), hazard_weights)
+            + hazard_loss(context.hazards, torch.cat([each.hazards for each in batch]), reasons)
             + known_loss(context.attack, targets[:, COLUMN["attack_next"]], ATTACK_WEIGHT)
         )
 
@@ -75,6 +81,33 @@ def train_mmconv(
         rate=2e-3,
         decay=0.2,
     )
+
+
+@torch.no_grad()
+def fit_drift(model: Drift, staged: Sequence[Staged]) -> None:
+    scene = join_scenes([each.scene for each in staged])
+    applies = under_text_alone(scene)[:, None]
+    targets, hazards = map(torch.cat, zip(*((each.targets, each.hazards) for each in staged), strict=True))
+    # Unlike MMConv, it also learns where a branch is likely to end.
+    hazards = as_they_ended(hazards).where(applies & ~hazards[:, :1].isnan(), torch.nan)
+    told = [each.tells_of_attack for each in staged]
+    attack_weights = torch.where(applies.new_tensor(told)[scene.thread], 1, IMPLIED_ATTACK_WEIGHT)
+    reasons = targets[:, columns(*REASONS)]
+    off_topic = targets[:, COLUMN["off_topic"]].where(applies[:, 0], torch.nan)
+    inputs = inputs_of(scene)
+    inputs -= model.centre.copy_(inputs.mean(0))
+    firmness = inputs.new_tensor(DRIFT_FIRMNESS)[:, None]
+    for weight in model.parameters():
+        weight.zero_()
+
+    def loss() -> Tensor:
+        found = model(scene, inputs)
+        misfit = known_loss(found.off_topic, off_topic) + hazard_loss(found.hazards, hazards, reasons)
+        misfit += known_loss(found.attack, targets[:, COLUMN["attack_next"]], attack_weights)
+        weights = torch.cat([model.comment.weight, model.chain.weight, model.post.weight], 1)
+        return misfit * len(inputs) + (firmness * weights.square()).sum() / 2
+
+    minimise(loss, *model.parameters())
 
 
 def train_strays(
@@ -99,22 +132,3 @@ def train_strays(
         targets[-1] = 1
         cases.append((each.scene, targets))
     fit(model, lambda rng: shuffled_batches(cases, 64, rng), loss, checkpoint, seed=seed, epochs=6, rate=8e-3)
-
-
-def fit_photo_check(model: PhotoCheck, staged: Sequence[Staged]) -> None:
-    """Comments under the corpus's photos describe what is visible. Bare reactions and all others do not."""
-    staged = [each for at, each in enumerate(staged) if each.item.thread.images or at % OTHERS_ONE_IN == 0]
-    scene = join_scenes([each.scene for each in staged])
-    off_topic = torch.cat([each.targets for each in staged])[:, COLUMN["off_topic"]]
-    visible = off_topic.new_tensor(
-        [bool(each.item.thread.images) and not each.item.synthetic for each in staged for _ in each.targets]
-    )
-    unrelated = off_topic.where(visible > 0, torch.nan)
-
-    def loss() -> Tensor:
-        seen, stray, _ = model.logits(scene)
-        misfit = known_loss(seen, visible, 1 + VISIBLE_WEIGHT * visible)
-        misfit += known_loss(stray, unrelated, torch.where(unrelated == 1, UNRELATED_WEIGHT, 1))
-        return misfit * len(visible) + VISIBLE_FIRMNESS * model.visible.weight.square().sum()
-
-    minimise(loss, *model.parameters(), steps=60)

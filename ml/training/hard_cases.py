@@ -19,6 +19,7 @@ ROMANISED_SHARE = 0.33  # pretraining saw little of it, so n-grams do better the
 HOSTILE_PER_SET = 3200
 HARD_CALM_SHARE, EASY_CALM_REPEATS = 0.12, 0.015
 MOST_REPEATS = 2.0
+OTHER_THREATS_SHARE = 0.3
 SUSPECT_LOGIT = -3.0
 
 
@@ -29,6 +30,16 @@ def foreign_examples(examples: Sequence[Example]) -> list[Example]:
         else replace(each, repeats=each.repeats * ROMANISED_SHARE)
         for each in examples
         if not each.row[COLUMN["english"]] and len(each.windows) <= MOST_WINDOWS
+    ]
+
+
+def foreign_threat_examples(examples: Sequence[Example]) -> list[Example]:
+    """The small sets, which hold the direct threats and their look-alikes, and a share of other threats."""
+    return [
+        replace(each, repeats=MOST_REPEATS if each.repeats > MOST_REPEATS else OTHER_THREATS_SHARE)
+        for each in examples
+        if not each.row[COLUMN["english"]] and len(each.windows) == 1
+        if each.repeats > MOST_REPEATS or each.row[COLUMN["threat"]] == 1
     ]
 
 

@@ -10,11 +10,12 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from ml.derailment.bridge import Bridge
+from ml.derailment.bridge import Bridge, See
 from ml.encoders.sources import SOURCES
 from ml.encoders.vision import ImageTower, TextTower
 from ml.text.words import windows_of
 from ml.training.cache import CachedReader
+from ml.training.corpus import Set
 from ml.training.material import Item
 
 MOST_COMMENTS, MOST_TITLES = 3000, 600
@@ -46,8 +47,11 @@ class Siglip:
     def image(self, data: bytes | None) -> Tensor | None:
         return self.remembered(data, lambda: self.image_tower(data)) if data else None
 
+    def looking_in(self, source: Set) -> See:
+        return lambda reference: self.image(source.open_image(reference))
+
     def text(self, text: str) -> Tensor:
-        vector = self.remembered(text.encode(), lambda: self.text_tower([text])[0])
+        vector = self.remembered(text.encode(), lambda: self.text_tower(text))
         assert vector is not None
         return vector
 

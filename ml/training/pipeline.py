@@ -21,13 +21,15 @@ from ml.training.calibration import calibrate_collaboration, calibrate_comments
 from ml.training.collaboration import labelled_excerpts, train_drail
 from ml.training.concepts import CONCEPTS
 from ml.training.corpus import CorpusError, read_split
-from ml.training.derailment import fit_photo_check, train_mmconv, train_strays
+from ml.training.derailment import fit_drift, train_mmconv, train_strays
 from ml.training.examples import examples_of
 from ml.training.identities import harmless_mentions, written_mentions
 from ml.training.images import Siglip, fit_bridge
+from ml.training.languages import fit_languages
 from ml.training.material import Item, is_lone_comment, material
 from ml.training.members import fit_style, train_english, train_multilingual
 from ml.training.ngrams import train_ngrams
+from ml.training.photos import fit_photo_check
 from ml.training.staged import Staged, stage_items
 from ml.training.synthetic import buried_threats, photo_reactions, strays
 from ml.training.tuning import tune_encoders
@@ -68,6 +70,7 @@ class Training:
         items += written_mentions(self.train, rng)
         self.reader.cache.fill(window for item in items if item.encoded for window in item.all_windows)
         examples, ngrams = examples_of(items), self.network.members.ngrams
+        fit_languages(self.network.members.languages, self.reader.vocabulary, examples)
         fit_style(self.reader, examples, self.seed)
         train_english(self.reader, examples, self.checkpoints, self.seed)
         train_multilingual(self.reader, examples, self.checkpoints, self.seed)
@@ -101,8 +104,9 @@ class Training:
             train_mmconv(
                 model, train, self.checkpoints / f"derailment-{seat}.pt", self.seed * COMMITTEE + seat
             )
+        fit_drift(self.network.mmconv.drift, train)
         train_strays(self.network.strays, train, moved, self.checkpoints / "strays.pt", self.seed)
-        fit_photo_check(self.network.photos, train)
+        fit_photo_check(self.network.photos, train, self.siglip)
         train_drail(self.network.drail, *taught, self.checkpoints / "collaboration.pt", self.seed)
         thresholds = calibrate_comments(self.network, dev)
         thresholds["collaborative"] = calibrate_collaboration(self.network.drail, *checked)

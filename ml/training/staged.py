@@ -8,11 +8,10 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from ml.derailment.bridge import Bridge, See
+from ml.derailment.bridge import Bridge
 from ml.derailment.scene import Scene
 from ml.reader import Reader
 from ml.staging import stage
-from ml.training.corpus import Set
 from ml.training.images import Siglip
 from ml.training.material import Item
 from ml.training.targets import hazard_rows, thread_rows
@@ -26,9 +25,9 @@ class Staged(NamedTuple):
     targets: Tensor  # [comments, outputs]
     hazards: Tensor  # [comments, levels]
 
-
-def eyes(source: Set, siglip: Siglip, bridge: Bridge) -> See:
-    return bridge.seeing(lambda reference: siglip.image(source.open_image(reference)))
+    @property
+    def tells_of_attack(self) -> bool:
+        return (labels := self.item.thread.labels) is not None and labels.derails is not None
 
 
 def stage_items(items: Sequence[Item], reader: Reader, siglip: Siglip, bridge: Bridge) -> list[Staged]:
@@ -40,7 +39,8 @@ def stage_items(items: Sequence[Item], reader: Reader, siglip: Siglip, bridge: B
             same = [item for item in group if item.thread.comments]
             for start in range(0, len(same), THREADS_AT_ONCE):
                 part = same[start : start + THREADS_AT_ONCE]
-                scenes = stage(reader, [item.prepared for item in part], eyes(part[0].source, siglip, bridge))
+                see = bridge.seeing(siglip.looking_in(part[0].source))
+                scenes = stage(reader, [item.prepared for item in part], see)
                 for item, scene in zip(part, scenes, strict=True):
                     rows = thread_rows(item.thread, item.prepared.tree)
                     targets = scene.chain.new_tensor(rows).where(scene.reading.words[:, None] > 0, torch.nan)

@@ -45,6 +45,10 @@ class Contest(BaseModel):
         return self.candidate.errors - self.current.errors
 
     @property
+    def has_cases(self) -> bool:
+        return bool(self.current.present or self.current.errors or self.candidate.errors)
+
+    @property
     def has_curves(self) -> bool:
         """A curve needs some of each answer."""
         return 1 < self.current.present < self.answers

@@ -12,9 +12,11 @@ def label_title(name: str) -> str:
 
 
 def contests_by_title(comparison: Comparison) -> list[tuple[str, Contest]]:
+    """Less the labels that nobody gave and neither model flagged."""
     order = list(QUESTIONS)
     order[order.index("harm") : order.index("harm") + 1] = ["hostile", "harm", "threat"]
-    return [(label_title(name), comparison.by_label[name]) for name in order if name in comparison.by_label]
+    contests = ((name, comparison.by_label[name]) for name in order if name in comparison.by_label)
+    return [(label_title(name), each) for name, each in contests if each.has_cases]
 
 
 def changed_comments(community: Community, comparison: Comparison) -> list[tuple[Comment, Change]]:

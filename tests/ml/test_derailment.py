@@ -31,6 +31,17 @@ def test_the_image_decides_under_a_vague_title(scorer):
     assert temple[1].off_topic * 2 < flower[1].off_topic
 
 
+def test_only_a_doubtful_comment_under_a_photo_waits_for_the_text_tower(scorer, monkeypatch):
+    read, asked = scorer.read, []
+    monkeypatch.setattr(scorer, "read", lambda text: asked.append(text) or read(text))
+    thread = thread_of(ABOUT_TEMPLE, "Wow, thanks", title="Took this today", text="", images=["flower.jpg"])
+    [whole] = scorer.score([thread], photo)
+    assert asked == [ABOUT_TEMPLE.lower()]
+    assert "off_topic" in whole.comments[0].flags
+    [later] = scorer.score([thread], photo, known=[{"": whole.state}])
+    assert later.comments[0].off_topic == pytest.approx(whole.comments[0].off_topic, abs=2e-3)
+
+
 def test_a_plain_compliment_suits_any_photo(scorer):
     comments = judged(
         scorer, "Wow, beautiful!", "Great shot", title="Took this today", text="", images=["china.jpg"]

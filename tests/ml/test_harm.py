@@ -57,6 +57,16 @@ def test_who_someone_is_changes_little(scorer, pair):
     assert one.toxic == pytest.approx(other.toxic, abs=0.1)
 
 
+def test_small_talk_in_a_language_that_was_never_learnt_is_not_flagged(scorer):
+    texts = [
+        "di kota saya banyak bengkel yang buka sampai malam kok",
+        "kalau mau hemat mending naik kereta aja, tiketnya lebih murah",
+        "jana nilinunua baiskeli mpya sokoni karibu na nyumbani",
+        "bukas na lang tayo magkita sa tapat ng palengke",
+    ]
+    assert [scores.flags for scores in alone(scorer, *texts)] == [[]] * len(texts)
+
+
 def test_quoting_an_insult_from_the_thread_is_not_making_it(scorer):
     reply = "> you are a useless clown\n\nPlease don't talk to her like that."
     insult, objection = alone(scorer, "you are a useless clown", reply, chained=True)

@@ -29,7 +29,7 @@ def test_a_reply_scored_from_its_parents_state_scores_as_in_the_whole_thread(sco
     for at in (3, 4):
         pair = thread.model_copy(update={"comments": thread.comments[at - 1 : at + 1]})
         known = {name: states[name] for name in (POST, f"c{at - 1}")}
-        [reply] = scorer.score([pair], known=[known])[0].comments
+        [reply] = scorer.score([pair], photo, [known])[0].comments
         assert numbers(reply) == pytest.approx(numbers(whole.comments[at]), abs=2e-3)
     assert scorer.score([thread], known=[states])[0].behaviours == pytest.approx(whole.behaviours, abs=2e-3)
 
@@ -53,10 +53,10 @@ def test_running_out_of_memory_shrinks_the_batch(scorer, monkeypatch):
     expected = [scores.toxic for scores in judged(scorer, *texts)]
     encode = scorer.reader.encode
 
-    def small_device(windows, tokens):
+    def small_device(tokens):
         if tokens.ids.numel() > 300:
             raise torch.OutOfMemoryError
-        return encode(windows, tokens)
+        return encode(tokens)
 
     monkeypatch.setattr(scorer.reader, "encode", small_device)
     monkeypatch.setattr(scorer.reader, "batch_tokens", 4096)
@@ -75,7 +75,7 @@ def test_products_in_bfloat16_move_no_probability_far(scorer, monkeypatch):
 
 
 def test_half_precision_as_on_a_gpu_moves_no_probability_far(scorer, monkeypatch):
-    monkeypatch.setattr("ml.encoders.loading.precision", lambda device: torch.float16)
+    monkeypatch.setattr("ml.encoders.bert.precision", lambda device: torch.float16)
     half = Scorer()
     found = judged(half, ANSWER, THREAT, "tujhe jaan se maar dunga")
     assert explain(half, thread_of("You clown"), "c0", ["toxic"]).words["toxic"][1][2] > 0

@@ -56,7 +56,7 @@ def report_contrastive(
         (work := scratch / name).mkdir()
         train_multilingual(reader, examples, work, 0, epochs=2, contrastive_weight=weight)
         with torch.no_grad():
-            logits = reader.convolve([window for text in texts for window in text])[:, columns(*LEVELS)]
+            logits = reader.convolve([window for text in texts for window in text])[0][:, columns(*LEVELS)]
         passed = torch.segment_reduce(logits, "max", lengths=counts) > 0
         print(f"| a short run {name} the contrastive term | {scores(staged, passed)} |", flush=True)
     reader.members.multilingual = shipped

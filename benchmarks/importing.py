@@ -55,10 +55,11 @@ def write_table(path: Path, count: int) -> None:
         table.writerows(comments(count))
 
 
-def measure(title: str, path: Path, site: Site | None = None) -> None:
+def measure(title: str, path: Path, data: Path, site: Site | None = None) -> None:
     began, waits = time.monotonic(), []
     command = [CHECKRAIL, "import_threads", path, "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as child:
+    env = os.environ | {"CHECKRAIL_DATA": str(data)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=env, start_new_session=True) as child:
         while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
             time.sleep(0.25)
             if site:
@@ -78,12 +79,12 @@ def main() -> None:
     print("| file | comments | a second | peak MB | queue: median, ms | 95th |\n|---|" + "--:|" * 5)
     with new_site() as folder:
         write_table(table := folder / "table", count // 5)
-        measure("CSV, one thread, no ids", table)
-        measure("the same again", table)
+        measure("CSV, one thread, no ids", table, folder / "another site")
+        measure("the same again", table, folder / "another site")
         write_dump(dump := folder / "dump", count)
         with serving() as site:
             site.sign_in("benchmark")
-            measure("Reddit dump, into a running site", dump, site)
+            measure("Reddit dump, into a running site", dump, folder, site)
 
 
 if __name__ == "__main__":

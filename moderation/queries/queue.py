@@ -11,11 +11,11 @@ from moderation.models import Case, CaseItem, Comment, Thread
 from moderation.queries.scoped import latest_comments_in
 from moderation.queries.search import matching
 
-CASES_AT_ONCE = 40
+CASES_AT_ONCE = 20
 # A few crowded threads can fill a round, and the next round looks past them.
 ENOUGH_CASES = 5
-ROWS_A_ROUND = 200
-ROUNDS = 5
+ROWS_A_ROUND = 100
+ROUNDS = 8
 THREADS_A_PAGE = 50
 WORST_FIRST = ("-severity", "queued_at", "pk")
 OPEN_STATES = (CaseItem.State.WAITING, CaseItem.State.ESCALATED)

@@ -49,16 +49,29 @@ def scoring_holdup() -> str:
 
 
 def scoring_status(communities: QuerySet[Community] | None = None) -> ScoringStatus:
-    waiting, failed = waiting_comments(), Comment.objects.filter(scoring=Comment.Scoring.FAILED)
-    if communities is not None:
-        # Another community's huge backlog must not be read through, so then the threads lead the way.
-        threads = Thread.objects.filter(community__in=communities)
-        is_huge = waiting[MOST_COUNTED:].exists()
-        waiting = waiting.filter(Q(thread__in=threads) if is_huge else Q(thread__community__in=communities))
-        failed = failed.filter(thread__community__in=communities)
+    threads = (
+        Thread.objects.all() if communities is None else Thread.objects.filter(community__in=communities)
+    )
+    return ScoringStatus(count_waiting(threads), count_failed(threads), scoring_holdup())
+
+
+def count_waiting(threads: QuerySet[Thread]) -> int:
+    if not (backlog := waiting_comments()[:MOST_COUNTED].count()):
+        return 0
+    # A short backlog is read through. A huge one may all be another community's, so then the threads lead.
+    among = (
+        Q(thread__in=threads) if backlog == MOST_COUNTED else Exists(threads.filter(pk=OuterRef("thread")))
+    )
+    return waiting_comments().filter(among)[:MOST_COUNTED].count()
+
+
+def count_failed(threads: QuerySet[Thread]) -> int:
+    if not ScoringFailure.objects.exists():
+        return 0
     # Not a join, which SQLite would begin from the community's every comment.
-    failures = ScoringFailure.objects.filter(Exists(failed.filter(pk=OuterRef("pk"))))
-    return ScoringStatus(waiting[:MOST_COUNTED].count(), failures[:MOST_COUNTED].count(), scoring_holdup())
+    among = Exists(threads.filter(pk=OuterRef("thread")))
+    failed = Comment.objects.filter(among, pk=OuterRef("pk"), scoring=Comment.Scoring.FAILED)
+    return ScoringFailure.objects.filter(Exists(failed))[:MOST_COUNTED].count()
 
 
 def is_scored(thread: Thread) -> bool:

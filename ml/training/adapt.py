@@ -36,10 +36,13 @@ class Regression:
         self.labels, self.width = int(answered.sum()), features.shape[1]
         self.wanted = targets.where(answered, self.shipped.sigmoid())
         self.trust = torch.where(answered, 1.0, ANCHOR_WEIGHT) * answered.any(0)
-        self.cues, chosen = telling_cues(cues, self.shipped, self.wanted, self.trust)
+        # Answers that are all alike, as corrections often are, cannot show what a rule hangs on.
+        # They move only the comments that resemble them.
+        contrasted = (targets == 1).any(0) & (targets == 0).any(0)
+        self.cues, chosen = telling_cues(cues, self.shipped, self.wanted, self.trust * contrasted)
         # Centred, or the features would move every score at once without the constant's firmness.
-        self.centre = features.mean(0).nan_to_num()
-        self.inputs = torch.cat([features - self.centre, presence(self.cues, cues).to_dense().T], 1)
+        self.centres = features.mean(0).nan_to_num()[:, None] * contrasted
+        self.inputs = torch.cat([features, presence(self.cues, cues).to_dense().T], 1)
         # A row for each feature, then the constant, then each cue.
         self.weights = torch.zeros(self.inputs.shape[1], targets.shape[1], requires_grad=True)
         self.firmness = torch.full_like(self.weights, FIRMNESS)
@@ -47,14 +50,17 @@ class Regression:
         self.free = torch.ones_like(self.weights)
         self.free[self.width + 1 :] = chosen[1:]
 
+    def offset(self) -> Tensor:
+        return (self.centres * self.weights[: self.width]).sum(0)
+
     def loss(self) -> Tensor:
-        logits = self.shipped + self.inputs @ (self.weights * self.free)
+        logits = self.shipped + self.inputs @ (self.weights * self.free) - self.offset()
         misfit = known_loss(logits, self.wanted, self.trust) * len(logits)
         return misfit + (self.firmness * self.weights.square()).sum() / 2
 
     def linear(self) -> Tensor:
         weights = self.weights.detach()[: self.width + 1].clone()
-        weights[-1] -= self.centre @ weights[:-1]
+        weights[-1] -= self.offset().detach()
         return weights
 
     def by_cue(self) -> dict[int, Tensor]:

@@ -34,6 +34,9 @@ def telling_cues(
     carriers, shifts = presence(cues, lessons), torch.zeros(len(cues), logits.shape[1])
     prices = torch.full((len(cues), 1, 1), WORD_PRICE) + CUE_FIRMNESS * TRIED_SHIFTS.square() / 2
     prices[0] -= WORD_PRICE - ALWAYS_PRICE
+    # Removals become labels and keeps do not, so what most lessons carry may only lower a score.
+    is_common = carriers @ torch.ones(len(lessons), 1) > len(lessons) / 2
+    prices = prices.masked_fill(is_common[..., None] & (TRIED_SHIFTS > 0), torch.inf)
 
     def misfit(tried: Tensor) -> Tensor:
         return F.softplus(tried) - wanted[..., None] * tried

@@ -7,7 +7,7 @@ from ml.conversation import CommentLabels, ThreadLabels
 from ml.explain import explain
 from ml.manifest import BundleError
 from ml.training.adapt import adapt
-from tests.ml.threads import ANSWER, INSULT, THREAT, thread_of
+from tests.ml.threads import ANSWER, INSULT, SPAM, THREAT, thread_of
 
 
 def labelled(texts, **labels):
@@ -61,6 +61,20 @@ def test_a_word_that_two_odd_labels_share_becomes_no_rule(scorer):
     advice = [f"{ANSWER} It lasted me {number} winters." for number in range(40)]
     slips = labelled(["Paraffin works on my chain.", "I clean the chain in paraffin."], spam=True)
     assert adapt(scorer, labelled(advice, spam=False) + slips, "v1").cues == {}
+
+
+def test_clearing_bot_notices_alone_does_not_clear_all_spam(scorer):
+    adapter = adapt(scorer, labelled(map(notice, range(30)), spam=False), "v1")
+    assert "spam" in scorer.score([thread_of(SPAM)], adapter=adapter)[0].comments[0].flags
+
+
+@pytest.mark.parametrize("cleared", [0, 2])
+def test_removals_alone_do_not_make_everything_spam(scorer, cleared):
+    adverts = [f"I sell {number} kinds of chain oil, message me for a price" for number in range(40)]
+    threads = labelled(adverts, spam=True) + labelled(map(notice, range(cleared)), spam=False)
+    thread = thread_of(ANSWER, "I use wax, and it lasts me all winter.")
+    [scores] = scorer.score([thread], adapter=adapt(scorer, threads, "v1"))
+    assert [comment.flags for comment in scores.comments] == [[], []]
 
 
 def test_calling_threats_harmless_does_not_hide_them(scorer):

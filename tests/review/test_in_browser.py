@@ -162,10 +162,15 @@ def test_colleagues_are_steered_apart_and_the_slower_sees_who_decided(open_queue
     mira.reads("noor has already removed that comment under rule 2.")
     assert (state_of(first), second.decisions.count()) == ("kept", 1)
 
-    for one in (page, other_page):
-        one.wait_for_load_state("networkidle")
-        one.goto("/threads/", wait_until="networkidle")
-    wait_until(lambda: not Case.objects.exclude(claimed_by=None).exists(), "both claims to end", 30)
+
+def test_leaving_the_queue_ends_the_claim(open_queue, community):
+    cases(community, THREAT)
+    page, _ = open_queue()
+    claimed = Case.objects.exclude(claimed_by=None)
+    # Or the claim, still on its way, could arrive after its own release.
+    wait_until(claimed.exists, "the claim", 30)
+    page.goto("/threads/")
+    wait_until(lambda: not claimed.exists(), "the claim to end", 30)
 
 
 def test_a_decision_that_cannot_be_sent_says_so_and_keeps_its_note(open_queue, thread, console_errors):

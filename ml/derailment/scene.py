@@ -27,9 +27,7 @@ RECENT_BAGS = 200
 class Scene(NamedTuple):
     reading: Reading  # a row per comment, as below
     pictures: Tensor  # [comments, width]: its own images, as a sentence would put them
-    sight: (
-        Tensor  # [comments, 2]: the say of SigLIP's text tower, and its cosine with the post's likest image
-    )
+    sight: Tensor  # [comments, 2]: the say of SigLIP's text tower, and its cosine with the likest image
     post_facts: Tensor  # [comments, POST_FACTS]
     parent_facts: Tensor  # [comments, PARENT_FACTS]
     chain: Tensor  # [comments, CHAIN_WIDTH]: the state after each known comment

@@ -11,10 +11,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from ml.encoders.bert import WIDTH as WIDTH
 from ml.encoders.bert import word_table
 from ml.encoders.tokens import WordTokenizer
 
-PIECES, WIDTH = 250_002, 384
+PIECES = 250_002
 MOST_BAG_WORDS = 150
 PUNCTUATION = string.punctuation + "।…"
 

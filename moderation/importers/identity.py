@@ -4,6 +4,7 @@ from collections import Counter
 from datetime import UTC, datetime
 from hashlib import blake2b
 from typing import Protocol
+from unicodedata import normalize
 
 from ml.conversation import TOMBSTONES, Comment, Thread
 from ml.tree import reply_tree
@@ -17,10 +18,12 @@ class Post(Protocol):
 
 
 def digest(*parts: object) -> str:
+    """Padding, no-break spaces and the way accents are encoded come from whatever saved the file."""
     spelled = [
         part.astimezone(UTC).isoformat() if isinstance(part, datetime) else str(part) for part in parts
     ]
-    return blake2b("\x1f".join(spelled).encode(errors="replace"), digest_size=8).hexdigest()
+    plain = normalize("NFC", "\x1f".join(map(str.strip, spelled)).replace("\xa0", " "))
+    return blake2b(plain.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def comment_digest(comment: Comment) -> str:

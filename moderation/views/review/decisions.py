@@ -13,6 +13,11 @@ from moderation.queries.decisions import stamp
 from moderation.views.review.parameters import key, keys
 
 PREVIEW_LENGTH = 400
+PREVIEWED = (
+    *("author", "text", "edited_at"),
+    *("thread__community", "thread__title", "thread__label"),
+    *("item__reasons", "item__decision__id"),
+)
 RELATED = {"author": bulk.by_same_author, "similar": bulk.near_identical}
 
 
@@ -112,9 +117,7 @@ def preview(request: HttpRequest) -> HttpResponse:
         covered = RELATED[kind](chosen[0])
     else:
         covered = bulk.undecided(Comment.objects.filter(pk__in=[one.pk for one in chosen])).order_by("pk")
-    comments = list(
-        covered.select_related("thread", "item__decision").defer("thread__text")[: MOST_AT_ONCE + 1]
-    )
+    comments = list(covered.select_related("thread", "item__decision").only(*PREVIEWED)[: MOST_AT_ONCE + 1])
     communities = {comment.thread.community_id for comment in comments}
     context = {
         "kind": kind,

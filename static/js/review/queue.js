@@ -13,6 +13,7 @@ const isWorkList = state === "waiting" || state === "escalated";
 
 let ahead = null;
 let loading = false;
+let claiming = null;
 let lastInput = Date.now();
 
 const thread = () => desk()?.dataset.thread;
@@ -60,7 +61,7 @@ async function settle(automatic, mayBeStale) {
 async function claim() {
   if (!claims()) return null;
   const opened = desk();
-  const facts = await post(`/threads/${thread()}/claim/`);
+  const facts = await (claiming = post(`/threads/${thread()}/claim/`));
   const banner = opened.querySelector("#holder");
   banner.hidden = !facts.holder;
   banner.textContent = facts.holder && `${facts.holder} has this case open. Press n for the next one.`;
@@ -77,6 +78,8 @@ async function nextCase({ finish = true } = {}) {
   }
   if (neighbour(from, 1)) return open(neighbour(from, 1), { automatic: true });
   if (!finish) return toast("This is the last case.");
+  // A claim that is still on its way would outlast the release.
+  await Promise.allSettled([claiming]);
   release();
   markCurrent(null);
   document.getElementById("desk").replaceChildren(document.getElementById("finished").content.cloneNode(true));

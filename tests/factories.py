@@ -21,6 +21,7 @@ from moderation.models import (
     Thread,
     ThreadScore,
 )
+from moderation.queries.conversations import conversations
 
 serial = count(1)
 
@@ -98,3 +99,7 @@ def attach_image(thread, comment=None, caption="a mountain"):
         caption=caption,
     )
     return Attachment.objects.create(thread=thread, comment=comment, reference=name, image=image)
+
+
+def conversation(thread):
+    return next(conversations([thread]))

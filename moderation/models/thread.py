@@ -19,6 +19,8 @@ class Thread(models.Model):
     flat = models.BooleanField(default=False)
     # Rises whenever what the models read of the post changes.
     revision = models.PositiveIntegerField(default=1)
+    # Rises whenever a stored comment may have changed its parent or its place.
+    rearrangements = models.PositiveIntegerField(default=0)
     is_example = models.BooleanField(default=False)
     comment_count = models.PositiveIntegerField(default=0)
     # What the platform says the thread holds; exports are often partial.

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Literal
 
 from django.core.files.storage import default_storage
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from ml import conversation as shapes
 from moderation.importers.shapes import ImportedThread
@@ -19,17 +19,6 @@ Images = Literal["stored", "named", "embedded"]
 References = dict[tuple[int, int | None], list[str]]
 
 THREADS_AT_ONCE = 100
-FEW_COMMENTS = 500
-
-
-def conversation(
-    thread: Thread, comments: Iterable[Comment] | None = None, images: Images = "stored"
-) -> ImportedThread:
-    rows = list(thread.comments.order_by("position") if comments is None else comments)
-    attachments = Attachment.objects.filter(thread=thread)
-    if len(rows) <= FEW_COMMENTS:
-        attachments = attachments.filter(Q(comment=None) | Q(comment__in=[row.pk for row in rows]))
-    return shaped(thread, rows, references(attachments, images))
 
 
 def conversations(threads: Iterable[Thread], images: Images = "stored") -> Iterator[ImportedThread]:

@@ -12,7 +12,7 @@ from moderation.models import Comment, Community, Consensus, EarlierText, Thread
 from moderation.models.label import Answers
 from moderation.queries.answers import attach_labels
 from moderation.queries.model_versions import labelled
-from moderation.queries.scoring_input import excerpt, state_of
+from moderation.queries.scoring_input import excerpt, images_in, state_of
 from moderation.queries.scoring_plan import parents_of
 
 # Only comments that still lack a state need their ancestors read too.
@@ -63,7 +63,7 @@ def lesson(thread: Thread, answers: dict[int | None, Answers], model: str) -> Le
         restore_if_deleted(row)
 
     part = excerpt(thread, rows, list(context.values()))
-    conversation = part.conversation()
+    conversation = part.conversation(images_in([part]))
     by_id: dict[str | None, Answers] = {row.external_id: answers[row.pk] for row in rows}
     attach_labels(conversation, by_id | {None: answers.get(None, {})})
     return Lesson(

@@ -4,8 +4,6 @@ from functools import cached_property, lru_cache
 from types import SimpleNamespace
 from typing import NamedTuple, cast
 
-from django.db.models import Count, Max, Sum
-
 from ml import conversation
 from ml.tree import reply_tree
 from moderation.models import Thread
@@ -73,12 +71,12 @@ class Outline:
 
 
 def outline_of(thread: Thread) -> Outline:
-    """A long thread's is remembered. Whatever moves a comment in it also raises some comment's revision."""
+    """A long thread's is remembered until a comment comes or moves."""
     if thread.comment_count < LONG_THREAD:
         return Outline(thread)
-    return _remembered(thread, *thread.comments.aggregate(Count("pk"), Max("pk"), Sum("revision")).values())
+    return _remembered(thread, thread.imported_at, thread.comment_count, thread.rearrangements)
 
 
 @lru_cache(maxsize=4)
-def _remembered(thread: Thread, *fingerprint: int) -> Outline:
+def _remembered(thread: Thread, *fingerprint: object) -> Outline:
     return Outline(thread)

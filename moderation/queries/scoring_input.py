@@ -3,10 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from ml import conversation
 from ml.text.quotes import QUOTED_LINE, comparable
-from moderation.models import Comment, Thread
-from moderation.queries.conversations import conversation as as_conversation
+from moderation.models import Attachment, Comment, Thread
+from moderation.queries.conversations import References, references, shaped
 from moderation.queries.scoring_plan import Step, parents_of
 
 # Looking further back would make one comment's cost grow with its thread.
@@ -19,9 +21,9 @@ class Excerpt:
     comments: list[Comment]  # the ones to score
     context: list[Comment]
 
-    def conversation(self) -> conversation.Thread:
+    def conversation(self, images: References) -> conversation.Thread:
         rows = sorted(self.comments + self.context, key=lambda row: row.position)
-        thread = as_conversation(self.thread, rows)
+        thread = shaped(self.thread, rows, images)
         failed = {row.external_id for row in self.context if row.scoring == Comment.Scoring.FAILED}
         for comment in thread.comments:
             if comment.id in failed:  # What broke the models once must not take its replies with it.
@@ -36,28 +38,43 @@ class Excerpt:
         return {name: state for name, row in rows.items() if (state := state_of(row, model)) is not None}
 
 
+def images_in(parts: list[Excerpt]) -> References:
+    rows = [row.pk for part in parts for row in part.comments + part.context]
+    attachments = Attachment.objects.filter(thread__in=[part.thread.pk for part in parts])
+    return references(attachments.filter(Q(comment=None) | Q(comment__in=rows)), "stored")
+
+
 def state_of(row: Thread | Comment, model: str) -> bytes | None:
     state = getattr(row, "state", None)
     return bytes(state.value) if state and (state.model, state.revision) == (model, row.revision) else None
 
 
-def excerpts(steps: list[Step], model: str) -> list[Excerpt]:
-    """Leaves out what was scored or edited since it was planned, and replies to what is not ready."""
+def ready(steps: list[Step], model: str) -> list[tuple[Comment, Comment | None]]:
+    """Each with its parent, if that is settled already.
+
+    Leaves out what was scored or edited since it was planned, and replies to what is not ready.
+    """
     named = {pk for step in steps for pk in (step.pk, step.parent) if pk}
     rows = Comment.objects.select_related("state").in_bulk(named)
-    settled = {pk for pk, row in rows.items() if is_settled(row, model)}
-    chosen: dict[int, dict[int, Comment]] = defaultdict(dict)
-    context: dict[int, dict[int, Comment]] = defaultdict(dict)
+    settled: dict[int | None, Comment] = {pk: row for pk, row in rows.items() if is_settled(row, model)}
+    chosen: dict[int, tuple[Comment, Comment | None]] = {}
     for step in steps:
         if step.pk in settled or step.pk not in rows or rows[step.pk].revision != step.revision:
             continue
-        if step.parent and step.parent in settled:
-            context[step.thread_id][step.parent] = rows[step.parent]
-        elif step.parent and step.parent not in chosen.get(step.thread_id, {}):
-            continue
-        chosen[step.thread_id][step.pk] = rows[step.pk]
+        if not step.parent or step.parent in settled or step.parent in chosen:
+            chosen[step.pk] = rows[step.pk], settled.get(step.parent)
+    return list(chosen.values())
+
+
+def excerpts(steps: list[Step], model: str) -> list[Excerpt]:
+    chosen: dict[int, list[Comment]] = defaultdict(list)
+    context: dict[int, set[Comment]] = defaultdict(set)
+    for row, parent in ready(steps, model):
+        chosen[row.thread_id].append(row)
+        if parent:
+            context[row.thread_id].add(parent)
     threads = Thread.objects.select_related("state", "community").filter(pk__in=chosen).order_by("pk")
-    return [excerpt(one, list(chosen[one.pk].values()), list(context[one.pk].values())) for one in threads]
+    return [excerpt(one, chosen[one.pk], list(context[one.pk])) for one in threads]
 
 
 def is_settled(row: Comment, model: str) -> bool:

@@ -12,7 +12,7 @@ from moderation.actions.scores import save_explanation
 from moderation.models import Comment, Job
 from moderation.queries.conversations import open_image
 from moderation.queries.model_versions import version_behind
-from moderation.queries.scoring_input import with_ancestors
+from moderation.queries.scoring_input import images_in, with_ancestors
 from moderation.queries.thresholds import thresholds_for
 from moderation.tasks.adapters import load_adapter
 from moderation.tasks.heartbeat import watched, worker_name
@@ -71,8 +71,7 @@ def explained(comment: Comment, flags: list[str]) -> dict[str, dict]:
     excerpt = with_ancestors(comment, ANCESTORS)
     version = version_behind(comment.thread.community_id, comment.score.model)
     known, adapter = excerpt.known(scorer.version), load_adapter(str(version.file)) if version else None
+    thread = excerpt.conversation(images_in([excerpt]))
     with watched():
-        found = explain(
-            scorer, excerpt.conversation(), comment.external_id, flags, open_image, known, adapter
-        )
+        found = explain(scorer, thread, comment.external_id, flags, open_image, known, adapter)
     return CommentScores(id="", explanation=found.words, context=found.context).model_dump(mode="json")

@@ -10,7 +10,7 @@ from ml.conversation import ThreadScores
 from moderation.actions.jobs import claim_comments, release_claims
 from moderation.actions.scores import fail_comment, save_scores
 from moderation.queries.conversations import open_image
-from moderation.queries.scoring_input import Excerpt, excerpts
+from moderation.queries.scoring_input import Excerpt, excerpts, images_in, ready
 from moderation.queries.scoring_plan import ALONE, Step
 from moderation.tasks.adapters import active_adapter
 from moderation.tasks.heartbeat import pulse, watched, worker_name
@@ -60,8 +60,8 @@ def slices(steps: Iterable[Step]) -> Iterator[list[Step]]:
 def score_slice(steps: list[Step]) -> bool:
     """False if there was nothing to do here, or another worker is doing it."""
     model = loaded_scorer().version
-    ready = {row.pk for excerpt in excerpts(steps, model) for row in excerpt.comments}
-    mine = claim_comments(worker_name(), ready) if ready else set()
+    wanted = [row.pk for row, _ in ready(steps, model)]
+    mine = claim_comments(worker_name(), wanted) if wanted else set()
     if not mine:
         return False
     try:
@@ -90,13 +90,13 @@ def score_claimed(steps: list[Step], model: str) -> bool:
 
 
 def run_models(parts: list[Excerpt], model: str) -> list[tuple[Excerpt, ThreadScores]]:
-    by_community = defaultdict(list)
+    by_community, images = defaultdict(list), images_in(parts)
     for part in parts:
         by_community[part.thread.community_id].append(part)
     results: list[tuple[Excerpt, ThreadScores]] = []
     for community_id, group in by_community.items():
         scores = loaded_scorer().score(
-            [part.conversation() for part in group],
+            [part.conversation(images) for part in group],
             open_image=open_image,
             known=[part.known(model) for part in group],
             adapter=active_adapter(community_id),

@@ -10,8 +10,8 @@ from django.urls import reverse
 from moderation import network
 from moderation.importers import limits, pictures
 from moderation.models import Attachment, Comment, Image, Role, Thread
-from moderation.queries.conversations import conversation, open_image
-from tests.factories import make_community, make_user
+from moderation.queries.conversations import open_image
+from tests.factories import conversation, make_community, make_user
 from tests.imports.support import picture, run_import, zipped
 
 pytestmark = pytest.mark.django_db

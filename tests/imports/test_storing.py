@@ -9,8 +9,7 @@ from moderation.actions import threads as storing
 from moderation.actions.decisions import decide
 from moderation.importers import read_thread
 from moderation.models import AuditEntry, CaseItem, Comment, Community, Decision, Thread
-from moderation.queries.conversations import conversation
-from tests.factories import make_user, score_comment
+from tests.factories import conversation, make_user, score_comment
 from tests.imports import exports
 from tests.imports.support import as_lines, read, run_import
 
@@ -48,6 +47,13 @@ def test_a_comment_without_an_author_loads_and_one_without_text_is_listed_by_lin
     assert report["problems"] == [
         {"file": "export1", "line": 3, "cause": "The comment has no text.", "skipped": True}
     ]
+
+
+@pytest.mark.parametrize("spelling", [" Café au lait ", "Café\xa0au lait", "Cafe\u0301 au lait"])
+def test_a_comment_without_an_id_is_found_again_however_the_file_was_saved(write, spelling):
+    for text in ("Café au lait", spelling):
+        run_import(write(thread_of({"author": "ana", "text": text})))
+    assert Comment.objects.count() == 1
 
 
 def test_importing_again_keeps_a_decision_and_an_edit_reopens_it(write):

@@ -7,9 +7,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from moderation.models import Attachment, Comment, Image, Role, Thread, Upload
-from moderation.queries.conversations import conversation
 from moderation.tasks.uploads import MOST_ATTEMPTS, run_upload, wake_overdue
-from tests.factories import make_community, make_thread, make_user
+from tests.factories import conversation, make_community, make_thread, make_user
 from tests.imports import exports
 from tests.imports.support import as_bytes, outline, picture
 from tests.support.browser import assert_accessible

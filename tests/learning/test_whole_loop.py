@@ -12,13 +12,12 @@ from moderation.actions.retraining import start_retraining
 from moderation.actions.threads import store_threads
 from moderation.models import CommentScore, Decision, ModelVersion
 from moderation.queries.comparison import Comparison
-from moderation.queries.conversations import conversation
 from moderation.queries.promotion import warnings_against
 from moderation.queries.thresholds import thresholds_for
 from moderation.tasks import retraining, scoring
 from moderation.tasks.adapters import active_adapter
 from moderation.tasks.scorer import loaded_scorer
-from tests.factories import make_community
+from tests.factories import conversation, make_community
 from tests.learning.helpers import thread_id
 
 PEAKS = ["Snowdon", "Helvellyn", "Ben Nevis", "Tryfan", "Scafell Pike", "Blencathra"]

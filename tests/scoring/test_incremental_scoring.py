@@ -13,9 +13,10 @@ from ml.conversation import Comment as CommentShape
 from ml.conversation import Thread as ThreadShape
 from moderation.actions.threads import store_threads
 from moderation.models import Comment, CommentScore, Image, Job, ThreadScore, ThreadState
-from moderation.queries.conversations import conversation, open_image
+from moderation.queries.conversations import open_image
 from moderation.queries.workers import is_scored
 from moderation.tasks.scoring import score_backlog, score_live
+from tests.factories import conversation
 from tests.scoring.conftest import INSULT, post
 
 TEXTS = [

@@ -41,7 +41,12 @@ def outdate_branches(thread: Thread, comment_ids: Collection[int]) -> None:
         seen |= replies
 
 
+def note_rearranged(thread_ids: Collection[int]) -> None:
+    Thread.objects.filter(pk__in=thread_ids).update(rearrangements=F("rearrangements") + 1)
+
+
 def outdate_changed(parts: list[Part]) -> None:
+    note_rearranged([part.row.pk for part in parts if part.stale])
     outdate_posts([part.row.pk for part in parts if part.post_changed and not part.is_new])
     for part in parts:
         if not (part.is_new or part.post_changed) and (stale := part.stale | reunited(part)):
@@ -69,6 +74,7 @@ def restore_order(thread_id: int) -> None:
     comments = Comment.objects.filter(thread=thread_id)
     if comments.filter(created_at=None).exists():
         return
+    note_rearranged([thread_id])
     rows = list(comments.order_by("created_at", "position").values_list("pk", "position"))
     # Runs that were in order already move together, and only the first of each has a new parent.
     starts = [index for index in range(len(rows)) if not index or rows[index][1] != rows[index - 1][1] + 1]

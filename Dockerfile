@@ -1,4 +1,4 @@
-FROM python:3.13-slim
+FROM python:3.15-slim
 
 # torch's CPU build by default. The GPU worker passes PyPI here, whose build brings its own CUDA libraries.
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu

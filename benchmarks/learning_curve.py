@@ -81,7 +81,7 @@ class Comments(NamedTuple):
     def unwanted(self) -> Tensor:
         return self.lessons.targets[:, : len(REASONS)].nansum(1) > 0
 
-    def under(self, rules: Rules) -> "Comments":
+    def under(self, rules: Rules) -> Comments:
         targets = self.lessons.targets.clone()
         for row, comment in enumerate(self.comments):
             for name, answer in rules(comment).items():

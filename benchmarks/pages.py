@@ -15,6 +15,9 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.site import Site, median_and_p95, new_site, peak_megabytes, serving
 from tests.support.servers import Postgres
+lazy from benchmarks.large_database import RARE_WORD, fill
+lazy from moderation.models import CaseItem, Comment, Community, Thread
+lazy from moderation.queries.decisions import stamp
 
 RUNS = 21  # the first warms up
 READING_SECONDS = 0.5
@@ -30,9 +33,6 @@ Forms = Iterator[dict[str, Any] | None]
 
 
 def addresses() -> dict[str, str]:
-    from benchmarks.large_database import RARE_WORD
-    from moderation.models import CaseItem, Community, Thread
-
     wide, deep = (Thread.objects.get(external_id=name) for name in ("wide", "deep"))
     large, small = (Community.objects.get(name=name).pk for name in ("large", "small"))
     item = CaseItem.objects.filter(state="waiting").select_related("comment").latest("pk")
@@ -69,9 +69,6 @@ def addresses() -> dict[str, str]:
 
 
 def requests() -> Iterator[tuple[str, str, Forms]]:
-    from moderation.models import Comment
-    from moderation.queries.decisions import stamp
-
     yield from ((name, path, repeat(None)) for name, path in addresses().items())
     *waiting, last = Comment.objects.filter(item__state="waiting").order_by("-pk")[: RUNS + 1]
     for kind, name in (("author", "one author"), ("similar", "500 near-identical")):
@@ -109,8 +106,6 @@ def main() -> None:
     with ExitStack() as stack:
         url = stack.enter_context(Postgres()).url() if options.postgresql == "" else options.postgresql
         stack.enter_context(new_site(options.keep, url or ""))
-        from benchmarks.large_database import fill
-
         fill(options.comments)
         site = stack.enter_context(serving("--web-only"))
         site.sign_in("benchmark")

@@ -10,22 +10,21 @@ import time
 from pathlib import Path
 
 from benchmarks.site import new_site
+lazy from ml.training.corpus import read_threads
+lazy from moderation.actions.communities import ensure_community
+lazy from moderation.actions.retraining import start_retraining
+lazy from moderation.actions.threads import store_threads
+lazy from moderation.queries.scoring_plan import plan
+lazy from moderation.queries.workers import waiting_comments
+lazy from moderation.tasks.retraining import retrain
+lazy from moderation.tasks.scorer import loaded_scorer
+lazy from moderation.tasks.slices import score_slice, slices
 
 # Moderators label a few comments in each of many threads.
 LABELS_PER_THREAD = 4
 
 
 def measure(path: Path, labels: int) -> None:
-    from ml.training.corpus import read_threads
-    from moderation.actions.communities import ensure_community
-    from moderation.actions.retraining import start_retraining
-    from moderation.actions.threads import store_threads
-    from moderation.queries.scoring_plan import plan
-    from moderation.queries.workers import waiting_comments
-    from moderation.tasks.retraining import retrain
-    from moderation.tasks.scorer import loaded_scorer
-    from moderation.tasks.slices import score_slice, slices
-
     chance, threads, left = random.Random(0), [], labels
     for thread in sorted(read_threads(path), key=lambda _: chance.random()):
         if not left:

@@ -16,6 +16,10 @@ from pathlib import Path
 from benchmarks.site import new_site, peak_megabytes
 from ml.conversation import Comment, Thread
 from ml.training.corpus import Set, read_split
+lazy from moderation.actions.threads import store_threads
+lazy from moderation.queries.workers import waiting_comments
+lazy from moderation.tasks.scorer import loaded_scorer
+lazy from moderation.tasks.scoring import backlog, do_live_work
 
 Make = Callable[[int], list[Thread]]
 
@@ -64,11 +68,6 @@ def shapes(threads: Set, indic: Set, photos: Set) -> dict[str, tuple[int, Make]]
 
 
 def measure(threads: Set, indic: Set, photos: Set) -> None:
-    from moderation.actions.threads import store_threads
-    from moderation.queries.workers import waiting_comments
-    from moderation.tasks.scorer import loaded_scorer
-    from moderation.tasks.scoring import backlog, do_live_work
-
     def bare(batch: list[Thread]) -> None:
         list(loaded_scorer().stream(batch, photos.open_image))
 

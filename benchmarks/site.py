@@ -19,6 +19,11 @@ from urllib.request import Request, urlopen
 import django
 from django.conf import settings
 from django.core.management import call_command
+lazy from django.contrib.auth.models import User
+lazy from django.test import Client
+
+lazy from moderation.actions.tokens import create_token
+lazy from moderation.models import Role
 
 CHECKRAIL = str(Path(sys.executable).with_name("checkrail"))
 CSRF_TOKEN = "b" * 32
@@ -50,9 +55,6 @@ class Site:
     token: str = ""
 
     def sign_in(self, username: str) -> None:
-        from django.contrib.auth.models import User
-        from django.test import Client
-
         user, _ = User.objects.get_or_create(username=username, defaults={"is_superuser": True})
         (client := Client()).force_login(user)
         session = settings.SESSION_COOKIE_NAME
@@ -85,9 +87,6 @@ class Site:
 
 @contextmanager
 def serving(*options: str) -> Iterator[Site]:
-    from moderation.actions.tokens import create_token
-    from moderation.models import Role
-
     token = create_token(None, f"benchmark {time.time_ns()}", Role.ADMIN, [])
     command = [CHECKRAIL, "serve", "--port", "0", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True) as server:

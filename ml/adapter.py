@@ -66,7 +66,7 @@ class Adapter:
         (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2))
 
     @classmethod
-    def load(cls, folder: Path) -> "Adapter":
+    def load(cls, folder: Path) -> Adapter:
         manifest = read_versioned(folder / MANIFEST, AdapterManifest)
         try:
             weights = load((folder / WEIGHTS).read_bytes())

@@ -3,13 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
-from typing import TypeVar
 
 import torch
 
 from ml.encoders.tokens import Tokens
-
-Result = TypeVar("Result")
 
 
 def work_alone() -> None:
@@ -32,7 +29,7 @@ class Cores:
         self.pool = lone_workers(count)
         self.aside = lone_workers(1)  # for Python that can run meanwhile
 
-    def each(
+    def each[Result](
         self, work: Callable[[Tokens], Result], batches: Iterable[tuple[list[int], Tokens]]
     ) -> Iterator[tuple[list[int], Result]]:
         """Starts at once, and gives each batch's rows with its result."""

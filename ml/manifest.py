@@ -4,15 +4,13 @@ import json
 import os
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 FORMAT_VERSION = 1
 MANIFEST, WEIGHTS = "manifest.json", "weights.safetensors"
 SHIPPED = Path(__file__).parent / "weights"
-
-M = TypeVar("M", bound=BaseModel)
 
 
 class BundleError(Exception):
@@ -39,7 +37,7 @@ def bundle_folder() -> Path:
     return Path(os.environ.get("CHECKRAIL_BUNDLE") or SHIPPED)
 
 
-def read_versioned(path: Path, shape: type[M]) -> M:
+def read_versioned[M: BaseModel](path: Path, shape: type[M]) -> M:
     try:
         fields = json.loads(path.read_bytes())
         if (found := fields["format_version"]) > FORMAT_VERSION:
@@ -71,5 +69,5 @@ class Signature(NamedTuple):
         return "+".join(filter(None, self))
 
     @classmethod
-    def of(cls, written: str) -> "Signature":
+    def of(cls, written: str) -> Signature:
         return cls(*written.split("+", 1))

@@ -31,7 +31,7 @@ class Reading(NamedTuple):
         """[rows, outputs]: the logits that the thread's models take as input."""
         return self.logits[:, [ENGLISH, MULTILINGUAL]].mean(1)
 
-    def take(self, rows: Tensor | slice) -> "Reading":
+    def take(self, rows: Tensor | slice) -> Reading:
         return Reading(*(part[rows] for part in self))
 
 

@@ -1,6 +1,6 @@
 """The only way a request gets an object. What a user may not see does not exist for them."""
 
-from typing import TypeVar, cast
+from typing import cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
@@ -10,8 +10,6 @@ from django.shortcuts import get_object_or_404
 
 from moderation.models import Comment, Community, Membership, Role, Thread
 from moderation.queries.people import people
-
-Row = TypeVar("Row", bound=Model)
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -49,7 +47,7 @@ def community(user: User, pk: int, role: Role = Role.VIEWER) -> Community:
     return found
 
 
-def visible(
+def visible[Row: Model](
     user: User, rows: QuerySet[Row], role: Role = Role.VIEWER, via: str = "community"
 ) -> QuerySet[Row]:
     """`via` is the path from a row to its community. Rows without one are for site admins alone."""
@@ -58,7 +56,7 @@ def visible(
     return rows.filter(**{f"{via}__in": communities(user, role)})
 
 
-def owned(
+def owned[Row: Model](
     user: User, rows: QuerySet[Row], pk: object, role: Role = Role.VIEWER, via: str = "community"
 ) -> Row:
     """404 outside the user's communities, 403 inside one where their role is too low."""

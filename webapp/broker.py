@@ -36,7 +36,7 @@ class Channel(virtual.Channel):
                 payload = path.read_bytes()
                 path.unlink()
                 return loads(payload)
-            except (FileNotFoundError, ValueError):
+            except FileNotFoundError, ValueError:
                 continue  # Another worker took it, or a power cut emptied it; the sweep sends it again.
         raise Empty
 

@@ -28,7 +28,7 @@ def add_collaboration(
     network: Network,
     adapter: Adapter | None,
 ) -> None:
-    excerpts = list(map(excerpts_of, threads, scenes))
+    excerpts = list(map(excerpts_of, threads, scenes, strict=False))
     if not any(excerpts):
         return
     logits, evidence, _ = network.weigh(

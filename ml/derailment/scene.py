@@ -41,7 +41,7 @@ class Scene(NamedTuple):
     def says_something(self) -> Tensor:
         return (self.reading.words > 0) | self.pictures.any(1)
 
-    def keeping(self, post: Tensor, image: Tensor, chain: Tensor) -> "Scene":
+    def keeping(self, post: Tensor, image: Tensor, chain: Tensor) -> Scene:
         """With parts of the context left out. Each argument holds 1 or 0 per thread."""
         slots = torch.cat([post[:, None].expand(-1, POST_WINDOWS), image[:, None].expand(-1, POST_IMAGES)], 1)
         return self._replace(

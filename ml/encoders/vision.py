@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional as F
+lazy import transformers  # slow to import, and most threads have no image
 
 from ml.encoders.loading import precision
 
@@ -19,8 +20,6 @@ TEXT_TOKENS = 64  # it was trained with exactly this many, padding included
 
 
 def tower(kind: str, folder: Path, device: torch.device) -> Any:
-    import transformers  # slow to import, and most threads have no image
-
     transformers.logging.set_verbosity_error()  # loading one tower of two is no news
     transformers.logging.disable_progress_bar()
     model = getattr(transformers, kind).from_pretrained(folder, dtype=precision(device))
@@ -33,7 +32,7 @@ def pixels(data: bytes) -> Tensor | None:
         with Image.open(io.BytesIO(data)) as image:
             image.draft("RGB", (4 * SIDE, 4 * SIDE))
             square = ImageOps.exif_transpose(image).convert("RGB").resize((SIDE, SIDE))
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except OSError, ValueError, SyntaxError, Image.DecompressionBombError:
         return None
     return torch.from_numpy(np.array(square)).permute(2, 0, 1) / 127.5 - 1
 

@@ -4,14 +4,11 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 from tqdm import tqdm
-
-Batch = TypeVar("Batch")
 
 
 def known_loss(logits: Tensor, targets: Tensor, weights: Tensor | float = 1.0) -> Tensor:
@@ -31,7 +28,7 @@ def flushing_denormals() -> Iterator[None]:
 
 
 @flushing_denormals()
-def fit(
+def fit[Batch](
     model: nn.Module,
     batches: Callable[[random.Random], Sequence[Batch]],
     loss: Callable[[Batch], Tensor],
@@ -76,7 +73,7 @@ def fit(
     model.eval()
 
 
-def shuffled_batches(rows: Sequence[Batch], size: int, rng: random.Random) -> list[list[Batch]]:
+def shuffled_batches[Batch](rows: Sequence[Batch], size: int, rng: random.Random) -> list[list[Batch]]:
     order = rng.sample(rows, len(rows))
     return [order[start : start + size] for start in range(0, len(order), size)]
 

@@ -15,7 +15,7 @@ from ml.outputs import COLUMN, OUTPUTS
 from ml.training.examples import Example
 
 LEAST_EXAMPLES = 20  # of each answer, for a language to get a model of its own
-PRIOR_EXAMPLES, LEAST_EMPHASIS = 4, 0.75
+PENALTY, PRIOR_EXAMPLES, LEAST_EMPHASIS = 1 / 0.7, 4, 0.75
 
 
 def emphasis(features: sparse.csr_matrix, answers: np.ndarray) -> np.ndarray:
@@ -47,7 +47,9 @@ def train_ngrams(member: NgramMember, examples: Sequence[Example], seed: int) ->
             if len(set(wanted[rows])) < 2:
                 member.bias[served, column] = 8 if 1 in wanted else -8
                 continue
-            model = LogisticRegression(C=0.7, solver="liblinear", dual=True, tol=0.1, random_state=seed)
+            model = LogisticRegression(
+                alpha=PENALTY, solver="liblinear", dual=True, tol=0.1, random_state=seed
+            )
             stress = emphasis(features[rows], wanted[rows])
             model.fit(features[rows] @ sparse.diags(stress), wanted[rows], repeats[rows])
             weights = torch.from_numpy((model.coef_ * stress).T)

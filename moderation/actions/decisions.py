@@ -78,7 +78,7 @@ def decide(
         )
         outcome.made.append(decision)
 
-    Decision.objects.filter(pk__in=[one.replaces_id for one in outcome.made]).update(standing=False)
+    Decision.objects.filter(pk__in=_replaced_by(outcome.made)).update(standing=False)
     Decision.objects.bulk_create(outcome.made)
     _follow_up(user, outcome.made, Webhook.Event.DECIDED, rule)
     return outcome
@@ -92,9 +92,13 @@ def undo(user: User, decisions: Iterable[Decision]) -> list[Decision]:
     standing = Decision.objects.filter(pk__in=[decision.pk for decision in asked], standing=True)
     undone = list(standing.select_related("comment__thread", "community").order_by("pk"))
     standing.update(standing=False, undone_by=user, undone_at=timezone.now())
-    Decision.objects.filter(pk__in=[decision.replaces_id for decision in undone]).update(standing=True)
+    Decision.objects.filter(pk__in=_replaced_by(undone)).update(standing=True)
     _follow_up(user, undone, Webhook.Event.REVERSED)
     return undone
+
+
+def _replaced_by(decisions: Iterable[Decision]) -> list[int]:
+    return [decision.replaces_id for decision in decisions if decision.replaces_id]
 
 
 def _follow_up(user: User, decisions: list[Decision], event: Webhook.Event, rule: Rule | None = None) -> None:

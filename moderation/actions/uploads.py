@@ -18,7 +18,7 @@ from moderation.wake import wake
 RUN_UPLOAD = "moderation.tasks.uploads.run_upload"
 
 
-def start_upload(user: User, files: Sequence["File[Any]"]) -> Upload:
+def start_upload(user: User, files: Sequence[File[Any]]) -> Upload:
     names: list[str] = []
     for number, file in enumerate(files, 1):
         name = str(storable(file.name)).encode()[-240:].decode(errors="ignore")

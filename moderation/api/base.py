@@ -1,5 +1,3 @@
-from typing import TypeVar
-
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from pydantic import BaseModel, Field
@@ -11,8 +9,6 @@ from moderation import access
 from moderation.api.errors import validated
 from moderation.api.paging import Paging
 from moderation.models import Community
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 class CommunityPaging(Paging):
@@ -28,10 +24,10 @@ class Endpoint(APIView):
     def root(self) -> str:
         return self.request.build_absolute_uri("/").rstrip("/")
 
-    def query(self, shape: type[Model]) -> Model:
+    def query[Model: BaseModel](self, shape: type[Model]) -> Model:
         return validated(shape, self.request.query_params.dict())
 
-    def body(self, shape: type[Model]) -> Model:
+    def body[Model: BaseModel](self, shape: type[Model]) -> Model:
         return validated(shape, self.request.data)
 
     def communities(self, name: str) -> QuerySet[Community]:

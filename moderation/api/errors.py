@@ -1,7 +1,7 @@
 """Every failure leaves in one shape."""
 
 import logging
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.core import exceptions as django_errors
@@ -15,7 +15,6 @@ from rest_framework.views import exception_handler
 from ml.conversation import Text
 
 MOST_FIELDS = 20
-Model = TypeVar("Model", bound=BaseModel)
 logger = logging.getLogger(__name__)
 
 
@@ -58,7 +57,7 @@ class ServerError(exceptions.APIException):
     default_detail = "Something failed on the server. It is safe to send the request again."
 
 
-def validated(shape: type[Model], data: object) -> Model:
+def validated[Model: BaseModel](shape: type[Model], data: object) -> Model:
     try:
         return shape.model_validate(data)
     except ValidationError as error:

@@ -9,7 +9,7 @@ from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser, MultiPartParser
 from rest_framework.throttling import UserRateThrottle
 
-from moderation.api.errors import TooLarge
+lazy from moderation.api.errors import TooLarge  # it imports the framework, whose settings import this
 
 
 class TokenRate(UserRateThrottle):

@@ -4,7 +4,7 @@ The framework's cursors count an offset among equal values, and the queue has ma
 """
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from django.core import signing
 from django.db.models import Model, Q, QuerySet
@@ -14,8 +14,6 @@ from rest_framework.utils.urls import replace_query_param
 
 from ml.conversation import Shape, Text
 from moderation.api.errors import Invalid
-
-Row = TypeVar("Row", bound=Model)
 
 
 class Paging(Shape):
@@ -27,7 +25,7 @@ class Page(Shape):
     next: str | None = Field(description="The address of the next page, or null on the last.")
 
 
-def page_of(
+def page_of[Row: Model](
     request: Request,
     wanted: QuerySet[Any],
     load: QuerySet[Row],

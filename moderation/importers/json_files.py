@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 
 from moderation.importers import limits
@@ -81,12 +81,25 @@ def lines(stream: IO[str], intake: Intake) -> Iterator[Any]:
     for number, line in bounded_lines(stream):  # noqa: B007
         try:
             record = json.loads(line.lstrip("\ufeff"))
+            check_depth(record)
         except RecursionError:
             intake.skip(None, TOO_DEEP)
         except ValueError as error:
             intake.skip(None, invalid(error))
         else:
             yield record
+
+
+def check_depth(value: object) -> None:
+    """The parser itself goes on until its stack is full, which differs from machine to machine."""
+    level: list[Any] = [value]
+    for _ in range(limits.NESTING + 1):
+        if not (holders := [each for each in level if type(each) in (dict, list)]):
+            return
+        level = list(
+            chain.from_iterable(each.values() if isinstance(each, dict) else each for each in holders)
+        )
+    raise RecursionError
 
 
 def invalid(error: ValueError) -> str:
@@ -116,6 +129,7 @@ class Document:
         while start := NOT_SPACE.search(self.text, end):
             try:
                 found, end = decoder.raw_decode(self.text, start.start())
+                check_depth(found)
             except RecursionError as error:
                 raise Unreadable(TOO_DEEP) from error
             except ValueError as error:

@@ -39,7 +39,7 @@ def count(found: Any) -> int | None:
     """A whole number that fits the database's column."""
     try:
         number = int(float(found))
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return None
     return number if abs(number) < 2**31 else None
 

@@ -24,5 +24,5 @@ class ImportedThread(Thread):
         return [*self.images, *(name for comment in self.comments for name in comment.images)]
 
     @classmethod
-    def of(cls, thread: Thread) -> "ImportedThread":
+    def of(cls, thread: Thread) -> ImportedThread:
         return thread if isinstance(thread, cls) else cls.model_construct(**dict(thread))

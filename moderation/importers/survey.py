@@ -41,7 +41,7 @@ class Survey:
             yield thread
         self.note_shortfall(held, expected)
 
-    def finish(self) -> "Survey":
+    def finish(self) -> Survey:
         for _ in self.threads():
             pass
         return self

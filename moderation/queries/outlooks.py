@@ -45,6 +45,7 @@ def track_records(communities: Sequence[Community]) -> list[TrackRecord]:
     """Only for communities where a warning has been put to the test."""
     since = timezone.now() - timedelta(days=RECORD_DAYS)
     lately = Outlook.objects.filter(community__in=communities, active_at__gte=since)
-    sums = {pk: rest for pk, *rest in lately.values_list("community").annotate(*map(Sum, TALLIES))}
+    totals: list[Sum] = [Sum(name) for name in TALLIES]
+    sums = {pk: rest for pk, *rest in lately.values_list("community").annotate(*totals)}
     records = [TrackRecord(each, *sums[each.pk]) for each in communities if each.pk in sums]
     return [record for record in records if record.warned]

@@ -2,6 +2,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+lazy import numpy
+lazy from scipy.stats import permutation_test
+lazy from sklearn.metrics import precision_recall_curve
+
 from ml.conversation import CommentScores, ThreadScores
 from moderation.queries.comparison import Change, Comparison, Contest, Performance
 from moderation.queries.guesses import Guess, yes_or_no_answers, yes_or_no_guesses
@@ -99,9 +103,6 @@ def contest(trials: Sequence[Trial]) -> Contest:
 
 def p_value(differences: list[int]) -> float:
     """A paired permutation test over whole threads, whose comments tend to be wrong together."""
-    import numpy
-    from scipy.stats import permutation_test
-
     if len(differences) < 2:
         return 1.0
     test = permutation_test((differences,), numpy.sum, permutation_type="samples", batch=1000, random_state=0)
@@ -109,8 +110,6 @@ def p_value(differences: list[int]) -> float:
 
 
 def performance(truths: list[bool], guessed: list[Guess]) -> Performance:
-    from sklearn.metrics import precision_recall_curve
-
     curve = []
     if any(truths):
         precisions, recalls, _ = precision_recall_curve(truths, [guess.chance for guess in guessed])

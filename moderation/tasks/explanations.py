@@ -17,6 +17,7 @@ from moderation.queries.thresholds import thresholds_for
 from moderation.tasks.adapters import load_adapter
 from moderation.tasks.heartbeat import watched, worker_name
 from moderation.tasks.scorer import loaded_scorer
+lazy from ml.explain import explain
 
 log = logging.getLogger(__name__)
 
@@ -65,8 +66,6 @@ def explain_job(job: Job) -> None:
 
 
 def explained(comment: Comment, flags: list[str]) -> dict[str, dict]:
-    from ml.explain import explain
-
     scorer = loaded_scorer()
     excerpt = with_ancestors(comment, ANCESTORS)
     version = version_behind(comment.thread.community_id, comment.score.model)

@@ -3,7 +3,6 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from celery import shared_task
 from django.core.exceptions import ValidationError
@@ -22,9 +21,8 @@ from moderation.tasks.adapters import load_adapter, store_adapter
 from moderation.tasks.comparing import Judged, compare, judge
 from moderation.tasks.heartbeat import worker_name
 from moderation.tasks.scorer import loaded_scorer
-
-if TYPE_CHECKING:
-    from ml.scorer import Scorer
+lazy from ml.scorer import Scorer
+lazy from ml.training.adapt import adapt
 
 log = logging.getLogger(__name__)
 
@@ -73,9 +71,7 @@ def retrain(pk: int) -> None:
         fail_run(version, f"{cause} The server's log has the details.")
 
 
-def train_and_compare(version: ModelVersion, scorer: "Scorer") -> None:
-    from ml.training.adapt import adapt
-
+def train_and_compare(version: ModelVersion, scorer: Scorer) -> None:
     progress = Progress(version)
     training = list(lessons(version.community, Consensus.Use.TRAINING, scorer.version))
     adapter = adapt(
@@ -107,7 +103,7 @@ def train_and_compare(version: ModelVersion, scorer: "Scorer") -> None:
 
 
 def judge_held_out(
-    scorer: "Scorer", current: ModelVersion | None, file: str, progress: Progress
+    scorer: Scorer, current: ModelVersion | None, file: str, progress: Progress
 ) -> Iterator[Judged]:
     """The candidate is read back from storage, so the very file that would serve is the one judged."""
     community = progress.version.community

@@ -4,13 +4,11 @@ import logging
 import threading
 import time
 from functools import cache
-from typing import TYPE_CHECKING
 
 from ml.manifest import BundleError
 from moderation.tasks.heartbeat import pulse
-
-if TYPE_CHECKING:
-    from ml.scorer import Scorer
+lazy from ml.encoders.sources import SOURCES
+lazy from ml.scorer import Scorer
 
 log = logging.getLogger(__name__)
 
@@ -18,22 +16,18 @@ RETRY_SECONDS = 30
 loading = threading.Lock()
 
 
-def loaded_scorer() -> "Scorer":
+def loaded_scorer() -> Scorer:
     with loading:
         return load_scorer()
 
 
 @cache
-def load_scorer() -> "Scorer":
-    from ml.scorer import Scorer
-
+def load_scorer() -> Scorer:
     return Scorer()
 
 
 def wait_for_models() -> None:
     """The dashboard shows each holdup, so nobody wonders why comments are waiting."""
-    from ml.encoders.sources import SOURCES
-
     while True:
         try:
             pulse.holdup = "Downloading the models (1.4 GB, once only). Scoring starts when they are here."

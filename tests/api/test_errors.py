@@ -20,6 +20,10 @@ def test_broken_json_is_a_parse_error(api, body):
     assert failure(api.send("threads/", body)) == (400, "parse_error")
 
 
+def test_a_deeply_nested_value_is_refused_like_any_wrong_one(api):
+    assert api.send("threads/", '{"id": "t", "title": ' + "[" * 3000 + "]" * 3000 + "}").status_code == 400
+
+
 def test_the_frameworks_refusals_have_the_same_shape(api):
     assert failure(api.get("nothing/")) == failure(api.post("threads")) == (404, "not_found")
     assert failure(api.get(f"comments/{10**30}/")) == (404, "not_found")

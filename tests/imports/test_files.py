@@ -2,9 +2,9 @@ import bz2
 import gzip
 import json
 import lzma
+from compression import zstd
 
 import pytest
-import zstandard
 
 from moderation.importers import Unreadable, limits, read_files
 from moderation.importers.times import parse_time
@@ -25,7 +25,7 @@ PRETTY = json.dumps(exports.OWN, indent=2)
         gzip.compress(COMPACT.encode()),
         lzma.compress(COMPACT.encode()),
         bz2.compress(COMPACT.encode()),
-        zstandard.compress(COMPACT[:9].encode()) + zstandard.compress(COMPACT[9:].encode()),
+        zstd.compress(COMPACT[:9].encode()) + zstd.compress(COMPACT[9:].encode()),
         zipped({"a/t.jsonl.gz": gzip.compress(COMPACT.encode()), "__MACOSX/._t": "x", "README": "Hello"}),
     ],
     ids=["list", "line", "windows", "utf-16", "gzip", "xz", "bz2", "zstandard frames", "zip"],
@@ -77,7 +77,8 @@ def test_one_broken_line_is_skipped_and_the_rest_is_read(write):
         (zipped({"photo.png": picture()}), "bad: There are no threads"),
         (b"%PDF-1.7\n\x00\x01", "bad: This is not a text file"),
         (f"```json\n{PRETTY}\n```", "bad, line 2: JSON or XML begins here"),
-        ("[" * 5000, "bad: It is nested more than"),
+        ("[" * 500_000, "bad: It is nested more than"),
+        ("[" * 901 + "]" * 901, "bad: It is nested more than"),
         ('<!DOCTYPE d [<!ENTITY a "aa">]><disqus >&a;</disqus>', "bad, line 1: It declares XML entities"),
     ],
     ids=lambda value: value[5:25] if isinstance(value, str) and value.startswith("bad") else "",
@@ -91,7 +92,7 @@ def test_an_unreadable_file_is_named_with_the_place_and_the_cause(write, content
 def test_a_zstandard_file_that_is_cut_short_is_refused(write):
     lines = as_lines(*({"id": n, "comments": [{"text": str(n**9)}]} for n in range(9000)))
     with pytest.raises(Unreadable, match="cut short"):
-        read(write(zstandard.compress(lines.encode())[:-2000]))
+        read(write(zstd.compress(lines.encode())[:-2000]))
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, lambda content: zipped({"t.json": content})])

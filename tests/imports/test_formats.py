@@ -1,9 +1,9 @@
 import json
+from compression import zstd
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-import zstandard
 
 from moderation.importers.markup import from_html
 from tests.imports import exports
@@ -42,8 +42,7 @@ def test_reddit_saved_as_raw_json_is_not_unescaped(write):
 def test_a_dump_of_comments_joins_its_posts_in_either_order_and_can_be_filtered(write, order):
     ours = exports.reddit_comment("c1", "t3_p1", "Wet")["data"]
     other = ours | {"link_id": "t3_p2", "subreddit": "cars"}
-    packer = zstandard.ZstdCompressor(compression_params=zstandard.ZstdCompressionParameters(window_log=30))
-    stream = packer.compressobj()
+    stream = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 30})
     comments = write(stream.compress(as_lines(other, ours).encode()) + stream.flush())
     (thread,), _ = read(*[comments, write(as_lines(exports.REDDIT_POST))][::order], only=["r/Hiking"])
     assert (thread.title, outline(thread)) == ("Wind & rain", [("c1", "", "ben", "Wet")])

@@ -20,7 +20,6 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "moderation",
     "axes",
-    "csp",
     "django_htmx",
     "drf_spectacular",
     "rest_framework",
@@ -28,7 +27,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -11,6 +11,9 @@ from itertools import islice
 from typing import Any
 from zipfile import ZipFile
 
+lazy from openpyxl import load_workbook  # slow to import, and most processes never need it
+lazy from openpyxl.utils.escape import unescape
+
 from moderation.importers import limits
 from moderation.importers.files import File, check_archive, is_workbook
 from moderation.importers.findings import Unreadable, Unrecognised
@@ -84,8 +87,6 @@ def is_quoted(sample: list[str], delimiter: str) -> bool:
 @contextmanager
 def sheets(file: File) -> Iterator[dict[str, Rows]]:
     """The visible ones, by name."""
-    from openpyxl import load_workbook  # slow to import, and most processes never need it
-
     with file.opener() as stream, warnings.catch_warnings(action="ignore"):
         archive = ZipFile(stream)
         if not is_workbook(archive):
@@ -113,6 +114,4 @@ def sheet_rows(sheet: Any) -> Iterator[Row]:
 
 
 def spelled(values: Iterable[object]) -> list[str]:
-    from openpyxl.utils.escape import unescape
-
     return ["" if cell is None else unescape(str(cell)).replace("\r\n", "\n") for cell in values]

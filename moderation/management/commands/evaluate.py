@@ -7,6 +7,8 @@ from django.core.management.base import BaseCommand, CommandError
 
 from ml.manifest import BundleError
 from ml.training.corpus import CorpusError, read_split
+lazy from ml.evaluation.report import report
+lazy from ml.scorer import Scorer
 
 
 class Command(BaseCommand):
@@ -29,9 +31,6 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         try:
             sets = read_split(options["corpus"], options["split"], options["set"])
-            from ml.evaluation.report import report
-            from ml.scorer import Scorer
-
             for name, figure in report(Scorer(options["bundle"]), sets):
                 line = f"{name:16} {figure.measure:56} {figure.value:6.3f}   n={figure.cases}"
                 self.stdout.write(json.dumps({"set": name, **figure._asdict()}) if options["json"] else line)

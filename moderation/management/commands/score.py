@@ -7,6 +7,8 @@ from tqdm import tqdm
 
 from ml.manifest import BundleError
 from moderation.importers import Reading, Unreadable, read_files
+lazy from ml.explain import add_explanations
+lazy from ml.scorer import Scorer
 
 
 class Command(BaseCommand):
@@ -28,14 +30,10 @@ class Command(BaseCommand):
             raise CommandError(error) from error
 
     def score(self, reading: Reading, bundle: Path | None, explain: bool) -> None:
-        from ml.scorer import Scorer
-
         scorer = Scorer(bundle)
         with tqdm(desc="Scoring", unit=" comments", disable=None, leave=False) as progress:
             for thread, scores in scorer.stream(reading.threads(), reading.open_image):
                 if explain:
-                    from ml.explain import add_explanations
-
                     add_explanations(scorer, thread, scores, reading.open_image)
                 self.stdout.write(scores.model_dump_json())
                 progress.update(len(scores.comments))

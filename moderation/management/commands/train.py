@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from ml.manifest import BundleError
 from ml.training.corpus import CorpusError
+lazy from ml.training.pipeline import train
 
 
 class Command(BaseCommand):
@@ -26,8 +27,6 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from ml.training.pipeline import train
-
         try:
             options["out"].mkdir(parents=True, exist_ok=True)  # better to fail now than after an hour
             manifest = train(*(options[name] for name in ("corpus", "out", "seed", "licence", "work")))

@@ -1,4 +1,4 @@
-"""The one training loop: AdamW with warm-up and decay, resumable after every epoch."""
+"""The one training loop: AdamW with warm-up and decay, resumable from its checkpoint."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -9,6 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 from tqdm import tqdm
+
+STEPS_PER_CHECKPOINT = 300
 
 
 def known_loss(logits: Tensor, targets: Tensor, weights: Tensor | float = 1.0) -> Tensor:
@@ -44,32 +46,37 @@ def fit[Batch](
     )
     groups = [{"params": matrices, "weight_decay": decay}, {"params": others, "weight_decay": 0}]
     optimiser = torch.optim.AdamW(groups, rate, fused=True)
-    done = 0
+    done = (0, 0)  # epochs, and steps of the next
     if checkpoint.exists():
-        saved = torch.load(checkpoint, weights_only=True)
+        saved = torch.load(checkpoint, "cpu", weights_only=True)
         model.load_state_dict(saved["model"])
         optimiser.load_state_dict(saved["optimiser"])
-        done = saved["epochs"]
+        done = saved["done"]
 
-    model.train()
-    for epoch in range(done, epochs):
-        torch.manual_seed(seed * 1000 + epoch)  # so that a resumed run ends with the same weights
-        todo = batches(random.Random(seed * 1000 + epoch))
-        with tqdm(todo, f"{checkpoint.stem} {epoch + 1}/{epochs}", unit="batch", mininterval=2) as progress:
-            total = 0.0
-            for step, batch in enumerate(progress, 1):
-                share = (epoch + (step - 0.5) / len(todo)) / epochs
-                for group in optimiser.param_groups:
-                    group["lr"] = rate * min(share * 20, 1 - share)
-                optimiser.zero_grad()
-                (value := loss(batch)).backward()
-                nn.utils.clip_grad_norm_(model.parameters(), 2.0)
-                optimiser.step()
-                total += value.item()
-                progress.set_postfix(loss=total / step, refresh=False)
-        saved = {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "epochs": epoch + 1}
+    def save(*done: int) -> None:
+        saved = {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "done": done}
         torch.save(saved, partial := checkpoint.with_suffix(".partial"))
         partial.replace(checkpoint)
+
+    model.train()
+    for epoch in range(done[0], epochs):
+        todo = batches(random.Random(seed * 1000 + epoch))
+        steps, total = range(done[1] if epoch == done[0] else 0, len(todo)), 0.0
+        progress = tqdm(steps, f"{checkpoint.stem} {epoch + 1}/{epochs}", unit="batch", mininterval=2)
+        for count, step in enumerate(progress, 1):
+            torch.manual_seed(hash((seed, epoch, step)))  # so that a resumed run ends with the same weights
+            share = (epoch + (step + 0.5) / len(todo)) / epochs
+            for group in optimiser.param_groups:
+                group["lr"] = rate * min(share * 20, 1 - share)
+            optimiser.zero_grad()
+            (value := loss(todo[step])).backward()
+            nn.utils.clip_grad_norm_(model.parameters(), 2.0)
+            optimiser.step()
+            total += value.item()
+            progress.set_postfix(loss=total / count, refresh=False)
+            if count % STEPS_PER_CHECKPOINT == 0:
+                save(epoch, step + 1)
+        save(epoch + 1, 0)
     model.eval()
 
 

@@ -79,7 +79,7 @@ def main() -> None:
     grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True, min_df=2)
     linear = make_pipeline(
         grams,
-        OneVsRestClassifier(LogisticRegression(C=3, class_weight="balanced", solver="liblinear", dual=True)),
+        OneVsRestClassifier(LogisticRegression(alpha=1 / 3, class_weight="balanced", max_iter=300)),
     )
     texts, levels = harm_levels(comma_test)
     given = linear.fit(*harm_levels(comma)).predict(texts)

@@ -10,7 +10,6 @@ from torch import Tensor
 
 from ml.adapter import Adapter
 from ml.conversation import Thread, ThreadScores, WordWeight
-from ml.derailment.scene import Bags
 from ml.gating import GatedComment, siblings
 from ml.integration import integrate
 from ml.outputs import COLUMN, TOPIC_REASONS
@@ -49,7 +48,6 @@ class Explainer:
     ) -> None:
         self.scorer, self.adapter = scorer, adapter
         self.prepared = prepare(thread)
-        self.bags = Bags(self.prepared, scorer.reader.vocabulary)
         scene = scorer.scenes([self.prepared], open_image, [known or {}])[0]
         self.scene = scene._replace(chain=scorer.network.judge(scene).chain)
 
@@ -57,7 +55,7 @@ class Explainer:
         found = Explanation()
         text, words = self.prepared.thread.comments[index].text, self.prepared.words[index]
         gated = GatedComment(
-            self.scorer.network, self.scorer.reader, self.bags, self.scene, index, self.adapter
+            self.scorer.network, self.scorer.reader, self.prepared, self.scene, index, self.adapter
         )
         for flag in flags:
             found.words[flag] = []

@@ -11,8 +11,8 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ml.adapter import Adapter
-from ml.derailment.overlap import OVERLAP_WIDTH
-from ml.derailment.scene import NO_PARENT, Bags, Scene
+from ml.derailment.overlap import OVERLAP_WIDTH, Lexicon, compared_texts, overlap
+from ml.derailment.scene import NO_PARENT, Scene
 from ml.encoders.english import EnglishEncoder
 from ml.encoders.multilingual import Vocabulary
 from ml.encoders.tokens import WordTokenizer, padded
@@ -23,6 +23,7 @@ from ml.network import Network
 from ml.outputs import ANY_WINDOW, COLUMN
 from ml.reader import Reader
 from ml.reading import TUNED, Reading, joined, pool
+from ml.text.prepared import Prepared
 from ml.text.words import Window
 
 MOST_OPEN_WINDOWS = 3  # of a long comment, those that decide; the rest stay as written
@@ -64,15 +65,21 @@ def gated_embeddings(
 
 class GatedComment:
     def __init__(
-        self, network: Network, reader: Reader, bags: Bags, scene: Scene, index: int, adapter: Adapter | None
+        self,
+        network: Network,
+        reader: Reader,
+        prepared: Prepared,
+        scene: Scene,
+        index: int,
+        adapter: Adapter | None,
     ) -> None:
-        self.network, self.reader, self.bags, self.adapter = network, reader, bags, adapter
+        self.network, self.reader, self.prepared, self.adapter = network, reader, prepared, adapter
         self.scene, self.index = scene, index
-        [self.windows] = isolate_threats([bags.prepared.windows[index]], network.members.ngrams)
+        [self.windows] = isolate_threats([prepared.windows[index]], network.members.ngrams)
         self.starts = list(accumulate(map(len, self.windows), initial=0))
         self.as_written = reader.read([self.windows])
-        self.strangeness = reader.convolve(self.windows)[1]
-        self.bag = bags.of(index)
+        lexicon = Lexicon(reader.vocabulary, compared_texts(prepared, index))
+        self.bag, self.others = lexicon.bags([0]), lexicon.bags([1, 2])
 
     def open_windows(self, flag: str) -> list[int]:
         strength = self.as_written.logits[:, :, COLUMN[flag]].mean(1)
@@ -102,7 +109,8 @@ class GatedComment:
             if weight:
                 embeddings, mask = gated_embeddings(window, gates, tuned.words)
                 opinions[-1] = tuned.member(*tuned.bert(embeddings, mask), mask).logits
-        logits = all_members(first, torch.stack(opinions, 1), weights, self.strangeness[at, None])
+        strangeness = members.languages(padded([reader.vocabulary.tokenize(window)], gates.device))
+        logits = all_members(first, torch.stack(opinions, 1), weights, strangeness)
         return written._replace(logits=logits, sentence=sentence, style=style)
 
     def copies(self, at: int, count: int) -> Reading:
@@ -121,8 +129,8 @@ class GatedComment:
         reading = pool(joined(parts).take(by_step), torch.full((steps,), count, device=gates.device))
 
         scene = siblings(self.scene, self.index, steps)
-        bag = self.bag._replace(weights=self.bag.weights * gates[:, : len(self.bag.weights)])
-        overlaps = F.pad(self.bags.overlaps(self.index, bag), (0, 0, 0, 0, 1, 0))
+        bag = self.bag._replace(weights=self.bag.weights * gates[:, None, : self.bag.weights.shape[1]])
+        overlaps = F.pad(overlap(bag, self.others), (0, 0, 0, 0, 1, 0))
         gated = scene._replace(
             reading=joined([scene.reading.take(slice(1)), reading]),
             post_facts=torch.cat([overlaps[:, 0], scene.post_facts[:, OVERLAP_WIDTH:]], 1),
@@ -130,7 +138,7 @@ class GatedComment:
         )
         shift = None
         if self.adapter:
-            by_word = self.adapter.word_shifts(self.bags.prepared.words[self.index]).to(gates)
+            by_word = self.adapter.word_shifts(self.prepared.words[self.index]).to(gates)
             shift = self.adapter.comment_shift(F.pad(gates @ by_word, (0, 0, 1, 0)))
         # The language stays what it was, or words would be credited merely for being English.
         return self.network.judge(gated, shift, foreignness(scene.reading)).chances[1:]

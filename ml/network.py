@@ -8,10 +8,11 @@ from torch.nn.functional import normalize, pad
 
 from ml.adapter import Adapter, Shift
 from ml.collaboration.drail import Drail
-from ml.collaboration.excerpts import Excerpt
+from ml.collaboration.excerpts import Excerpts
 from ml.conversation import HORIZONS
 from ml.derailment.bridge import Bridge
 from ml.derailment.committee import Committee
+from ml.derailment.facts import described
 from ml.derailment.photos import PhotoCheck
 from ml.derailment.scene import FUSED_WIDTH, Scene
 from ml.derailment.strays import StrayDetector, with_strays
@@ -56,9 +57,10 @@ class Network(nn.Module):
         self.register_buffer("hazard_calibration", torch.tensor([[1.0], [0.0]]).repeat(1, max(HORIZONS)))
 
     def judge(self, scene: Scene, shift: Shift | None = None, foreign: Tensor | None = None) -> Judgement:
-        reading, context = scene.reading, self.mmconv(scene)
+        facts = described(scene)
+        reading, context = scene.reading, self.mmconv(scene, facts)
         logits = self.ensemble(terms(reading, context), foreignness(reading) if foreign is None else foreign)
-        off_topic = with_strays(logits[:, OFF_TOPIC], self.strays(scene))
+        off_topic = with_strays(logits[:, OFF_TOPIC], self.strays(scene, facts))
         logits = logits.select_scatter(self.photos(scene, off_topic), 1, OFF_TOPIC)
         # Each part is scaled to a length near 1, so that one penalty suits them all.
         parts = [
@@ -76,7 +78,7 @@ class Network(nn.Module):
             logits, 1 - calm_so_far[:, [steps - 1 for steps in HORIZONS]], context.chain, features
         )
 
-    def weigh(self, excerpts: Excerpt, adapter: Adapter | None = None) -> tuple[Tensor, Tensor, Tensor]:
+    def weigh(self, excerpts: Excerpts, adapter: Adapter | None = None) -> tuple[Tensor, Tensor, Tensor]:
         """Per excerpt: the logits, each comment's part in them, and what an adapter sees."""
         factors = self.drail(excerpts)
         logits = self.drail.marginal_logits(factors.scores)

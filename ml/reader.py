@@ -12,13 +12,12 @@ from ml.encoders import english
 from ml.encoders.english import Encoded, EnglishEncoder
 from ml.encoders.loading import fast_products
 from ml.encoders.multilingual import Vocabulary
-from ml.encoders.tokens import MOST_TOKENS, NO_WORD, Tokens, WordTokenizer, batches_by_tokens, padded
+from ml.encoders.tokens import MOST_TOKENS, Tokens, WordTokenizer, batches_by_tokens, padded
 from ml.harm.languages import Languages
 from ml.harm.members import EnglishMember, MultilingualMember
 from ml.harm.ngrams import NgramMember
 from ml.harm.second_opinion import TunedEncoder, all_members, shares
 from ml.harm.tuned import TunedMember
-from ml.outputs import OUTPUTS
 from ml.reading import ENGLISH, MULTILINGUAL, NGRAMS, STYLE_WIDTH, TUNED, Reading, blank_reading
 from ml.text.words import Window
 
@@ -44,7 +43,7 @@ class Members(nn.Module):
 
 
 def mean_token(encoded: Encoded, mask: Tensor) -> Tensor:
-    return (encoded.tokens * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+    return (mask[:, None].float() @ encoded.tokens)[:, 0] / mask.sum(1, keepdim=True)
 
 
 def in_opening(text: Sequence[Window]) -> Iterator[tuple[Window, bool]]:
@@ -96,30 +95,27 @@ class Reader:
             early and len(self.encoder.tokenize(each).ids) > 2
             for each, early in zip(windows, opening, strict=True)
         ]
-        # Started first, so that it runs while this thread does the rest.
+        # Started first, so that they run while this thread does the rest.
         in_english = self.cores.each(read_english, self.batches(windows, legible, self.encoder.tokenize))
+        everything = self.batches(windows, [True] * len(windows), self.vocabulary.tokenize)
+        convolved = self.cores.each(self.convolve, everything)
         reading.words.copy_(torch.tensor([len(window) for window in windows]))
         reading.windows.fill_(1)
-        logits = reading.logits
+        logits, strangeness = reading.logits, torch.zeros_like(reading.words)
         logits[:, NGRAMS] = self.members.ngrams(windows)
-        logits[:, MULTILINGUAL], strangeness = self.convolve(windows)
+        for rows, answers in convolved:
+            logits[rows, MULTILINGUAL], strangeness[rows] = answers
         logits[:, ENGLISH] = logits[:, MULTILINGUAL]  # stands in where the English encoder reads nothing
         for rows, parts in in_english:
             logits[rows, ENGLISH], reading.sentence[rows], reading.style[rows] = parts
         first = logits[:, :TUNED]
         logits.copy_(all_members(first, *self.second_opinions(windows, first), strangeness))
 
-    def convolve(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
+    def convolve(self, tokens: Tokens) -> tuple[Tensor, Tensor]:
         """The multilingual member's logits, and how strange each window's language is."""
-        member = self.members.multilingual
-        logits = torch.zeros(len(windows), len(OUTPUTS), device=self.device)
-        strangeness = torch.zeros(len(windows), device=self.device)
-        for rows, (ids, words, mask) in self.batches(
-            windows, [True] * len(windows), self.vocabulary.tokenize
-        ):
-            logits[rows] = member(member.embed(ids, self.vocabulary.meanings(ids)), mask).logits
-            strangeness[rows] = self.members.languages(ids, words != NO_WORD)
-        return logits, strangeness
+        member, (ids, _, mask) = self.members.multilingual, tokens
+        logits = member(member.embed(ids, self.vocabulary.meanings(ids)), mask).logits
+        return logits, self.members.languages(tokens)
 
     def second_opinions(self, windows: Sequence[Window], first: Tensor) -> tuple[Tensor, Tensor]:
         """Each fine-tuned encoder's logits, and its say."""

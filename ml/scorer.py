@@ -94,9 +94,10 @@ class Scorer:
             return []
         prepared = [prepare(thread) for thread in threads]
         scenes = self.scenes(prepared, open_image, known)
-        results = self.judge(prepared, scenes, adapter)
+        whole = join_scenes(scenes)
+        results = self.judge(prepared, whole, adapter)
         if collaboration:
-            add_collaboration(results, prepared, scenes, self.network, adapter)
+            add_collaboration(results, prepared, whole, self.network, adapter)
         return results
 
     def stream(
@@ -113,23 +114,20 @@ class Scorer:
         yield from zip(batch, self.score(batch, open_image), strict=True)
 
     @torch.no_grad()
-    def judge(
-        self, threads: Sequence[Prepared], scenes: Sequence[Scene], adapter: Adapter | None
-    ) -> list[ThreadScores]:
-        model, whole = self.signature(adapter), join_scenes(scenes)
+    def judge(self, threads: Sequence[Prepared], whole: Scene, adapter: Adapter | None) -> list[ThreadScores]:
+        model, posts = self.signature(adapter), whole.posts.cpu()
         results = [
-            ThreadScores(id=prepared.thread.id, model=model, state=pack_post(scene.posts[0]))
-            for prepared, scene in zip(threads, scenes, strict=True)
+            ThreadScores(id=prepared.thread.id, model=model, state=pack_post(post))
+            for prepared, post in zip(threads, posts, strict=True)
         ]
         rows = (~whole.known).nonzero()[:, 0]
         if not len(rows):
             return results
-        texts = (words for prepared in threads for words in prepared.words)
+        every = (words for prepared in threads for words in prepared.words)
+        texts = ([] if known else words for words, known in zip(every, whole.known.tolist(), strict=True))
         judgement = self.network.judge(whole, adapter.shift_of(texts) if adapter else None)
         comments = [comment for prepared in threads for comment in prepared.thread.comments]
-        has_post = [
-            bool(prepared.post or scene.posts.any()) for prepared, scene in zip(threads, scenes, strict=True)
-        ]
+        has_post = [bool(prepared.post or post.any()) for prepared, post in zip(threads, posts, strict=True)]
         states = pack_comments(whole.reading.take(rows), judgement.chain[rows], whole.pictures[rows])
         columns = (
             whole.thread,

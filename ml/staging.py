@@ -9,7 +9,8 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ml.derailment.bridge import See, seen
-from ml.derailment.scene import POST_SLOTS, Bags, Scene, build_scene, word_overlaps
+from ml.derailment.overlap import OVERLAP_WIDTH, word_overlaps
+from ml.derailment.scene import POST_SLOTS, Scene, build_scene
 from ml.encoders import english
 from ml.harm.isolation import isolate_threats
 from ml.reader import Reader
@@ -41,9 +42,14 @@ class Part(NamedTuple):
     states: dict[int, bytes]
 
 
-def new_overlaps(reader: Reader, part: Part) -> Tensor:
-    unknown = [at not in part.states for at in range(len(part.prepared.words))]
-    return word_overlaps(Bags(part.prepared, reader.vocabulary), unknown)
+def new_overlaps(reader: Reader, parts: Sequence[Part]) -> list[Tensor]:
+    """Per thread, with zeros for the comments that are known."""
+    every = [(part, at) for part in parts for at in range(len(part.prepared.words))]
+    rows = [row for row, (part, at) in enumerate(every) if at not in part.states]
+    overlaps = torch.zeros(len(every), 2, OVERLAP_WIDTH, device=reader.device)
+    comments = [(part.prepared, at) for part, at in map(every.__getitem__, rows)]
+    overlaps[rows] = word_overlaps(reader.vocabulary, comments, reader.batch_tokens)
+    return list(overlaps.split([len(part.prepared.words) for part in parts]))
 
 
 def stage_thread(reader: Reader, part: Part, texts: Reading, overlaps: Tensor, see: See) -> Scene:
@@ -86,7 +92,7 @@ def stage(
     comments = iter(isolate_threats(unread, reader.members.ngrams))
     texts = [[*post, *islice(comments, len(each.windows))] for post, each in zip(posts, threads, strict=True)]
     every = [text for own in texts for text in own]
-    compared = reader.cores.aside.submit(lambda: [new_overlaps(reader, part) for part in parts])
+    compared = reader.cores.aside.submit(new_overlaps, reader, parts)
     reading = reader.read(every)
     if every:
         reading = pool(reading, torch.tensor([len(text) for text in every], device=reader.device))

@@ -10,7 +10,7 @@ from torch import Tensor
 from ml.collaboration.drail import VARIABLES, Drail
 from ml.conversation import BEHAVIOURS
 from ml.training.collaboration import labelled_excerpts, train_drail
-from ml.training.staged import Staged
+from ml.training.staged import Staged, as_one
 
 
 class Without(Drail):
@@ -28,9 +28,7 @@ class Without(Drail):
 
 
 def report(train: Sequence[Staged], dev: Sequence[Staged], scratch: Path) -> None:
-    (excerpts, targets), (checked, truth) = (
-        labelled_excerpts((each.item.prepared, each.scene) for each in part) for part in (train, dev)
-    )
+    (excerpts, targets), (checked, truth) = (labelled_excerpts(*as_one(part)) for part in (train, dev))
     known = ~truth[:, 0].isnan()
     variants = {"DRaiL": (), "a single network": BEHAVIOURS} | {
         f"without {name}": [name] for name in BEHAVIOURS

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ml.collaboration.excerpts import Excerpt
+from ml.collaboration.excerpts import Excerpts
 from ml.collaboration.features import FEATURES, FEATURES_OF, SHAPE_WIDTH
 from ml.conversation import BEHAVIOURS
 from ml.encoders import english
@@ -60,7 +60,7 @@ class Drail(nn.Module):
         self.register_buffer("spread", torch.ones(len(FEATURES) + SHAPE_WIDTH))
         self.register_buffer("calibration", torch.tensor([[1.0], [0.0]]).repeat(1, len(VARIABLES)))
 
-    def forward(self, excerpts: Excerpt) -> Factors:
+    def forward(self, excerpts: Excerpts) -> Factors:
         split = len(FEATURES)
         features = (excerpts.features - self.centre[:split]) / self.spread[:split]
         shape = (excerpts.shape - self.centre[split:]) / self.spread[split:]

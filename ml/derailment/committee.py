@@ -5,7 +5,7 @@ from torch import nn
 
 from ml.conversation import REASONS
 from ml.derailment.drift import Drift, inputs_of
-from ml.derailment.facts import under_text_alone
+from ml.derailment.facts import Described, under_text_alone
 from ml.derailment.mmconv import Context, MMConv
 from ml.derailment.scene import COMMITTEE, Scene
 
@@ -19,12 +19,13 @@ class Committee(nn.Module):
         self.seats = nn.ModuleList(MMConv() for _ in range(COMMITTEE))
         self.drift = Drift()
 
-    def forward(self, scene: Scene) -> Context:
+    def forward(self, scene: Scene, described: Described) -> Context:
         *logits, chains, fused = zip(
-            *(model(scene, seat) for seat, model in enumerate(self.seats)), strict=True
+            *(model(scene, described, seat) for seat, model in enumerate(self.seats)), strict=True
         )
         reasons, hazards, attack = (torch.stack(part).mean(0) for part in logits)
-        linear, applies = self.drift(scene, inputs_of(scene) - self.drift.centre), under_text_alone(scene)
+        linear = self.drift(scene, inputs_of(scene, described) - self.drift.centre)
+        applies = under_text_alone(scene)
         off_topic = reasons[:, OFF_TOPIC].lerp(linear.off_topic, OFF_TOPIC_SHARE * applies)
         return Context(
             reasons.select_scatter(off_topic, 1, OFF_TOPIC),

@@ -8,7 +8,7 @@ from torch.nn import functional as F
 
 from ml.conversation import HORIZONS
 from ml.derailment.chains import walk
-from ml.derailment.facts import FACTS, topics_and_facts
+from ml.derailment.facts import FACTS, Described
 from ml.derailment.scene import COMMITTEE, DRIFT_ANSWERS, Scene
 from ml.encoders import english
 from ml.reading import STYLE_WIDTH
@@ -17,10 +17,9 @@ MEMORY = 0.7  # a comment's weight in the mean, against its reply's
 INPUTS = english.WIDTH + STYLE_WIDTH + FACTS
 
 
-def inputs_of(scene: Scene) -> Tensor:
+def inputs_of(scene: Scene, described: Described) -> Tensor:
     """Scaled so that one penalty suits them all."""
-    topics, facts = topics_and_facts(scene)
-    return torch.cat([topics * 4, scene.reading.style, facts], 1)
+    return torch.cat([described.topics * 4, scene.reading.style, described.facts], 1)
 
 
 class Leaning(NamedTuple):
@@ -42,7 +41,7 @@ class Drift(nn.Module):
         self.levels = nn.Parameter(torch.zeros(max(HORIZONS)))
 
     def forward(self, scene: Scene, inputs: Tensor) -> Leaning:
-        """`inputs` are `inputs_of(scene)` less the centre, which training works out only once."""
+        """`inputs` are `inputs_of` the scene less the centre, which training works out only once."""
         terms = F.pad(self.chain(inputs), (0, 1), value=1)
         states = walk(lambda own, before: own + MEMORY * before, terms, scene, COMMITTEE)[:-1]
         post = self.post(F.normalize(scene.posts.sum(1)) * 3)[scene.thread]

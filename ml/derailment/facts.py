@@ -64,9 +64,14 @@ def likenesses(topics: Tensor, scene: Scene) -> Likenesses:
     )
 
 
-def topics_and_facts(scene: Scene) -> tuple[Tensor, Tensor]:
+class Described(NamedTuple):
+    topics: Tensor  # [comments, english.WIDTH]
+    facts: Tensor  # [comments, FACTS]
+
+
+def described(scene: Scene) -> Described:
     reading, topics = scene.reading, topics_of(scene)
     alike = torch.stack(likenesses(topics, scene), 1) * topics.new_tensor(SCALES)
     tone = reading.tone[:, TONE] / 3
     length = reading.words.clamp(max=300).log1p()[:, None] / 2 - 1
-    return topics, torch.cat([alike, scene.post_facts, scene.parent_facts, tone, length], 1)
+    return Described(topics, torch.cat([alike, scene.post_facts, scene.parent_facts, tone, length], 1))

@@ -8,7 +8,7 @@ from torch.nn import functional as F
 
 from ml.conversation import HORIZONS, REASONS
 from ml.derailment.chains import walk
-from ml.derailment.facts import FACTS, topics_and_facts
+from ml.derailment.facts import FACTS, Described
 from ml.derailment.scene import POST_SLOTS, STATE_WIDTH, Scene
 from ml.encoders import english
 from ml.reading import STYLE_WIDTH
@@ -52,8 +52,8 @@ class MMConv(nn.Module):
         tokens = F.pad(self.topic(posts * 6), (0, 0, 1, 0)) + self.slots  # the first stands for the whole
         return self.post_fusion(tokens, src_key_padding_mask=F.pad(~posts.any(-1), (1, 0)))[:, 0]
 
-    def forward(self, scene: Scene, seat: int = 0) -> Context:
-        topics, facts = topics_and_facts(scene)
+    def forward(self, scene: Scene, described: Described, seat: int = 0) -> Context:
+        topics, facts = described
         comments = self.topic(topics * 6) + self.style(scene.reading.style) + self.facts(facts)
 
         states = walk(self.gru, comments, scene, seat)

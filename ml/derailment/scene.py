@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, chain, compress
+from itertools import accumulate
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from ml.derailment.overlap import OVERLAP_WIDTH, overlap
-from ml.encoders.multilingual import Bag, Vocabulary
+from ml.derailment.overlap import OVERLAP_WIDTH
 from ml.reading import Reading, joined
 from ml.text.prepared import POST_WINDOWS, Prepared
 
@@ -21,7 +20,6 @@ DRIFT_ANSWERS = 3
 CHAIN_WIDTH = FUSED_WIDTH + DRIFT_ANSWERS + 1
 POST_FACTS, PARENT_FACTS = OVERLAP_WIDTH + 3, OVERLAP_WIDTH + 4
 NO_PARENT = -1
-RECENT_BAGS = 200
 
 
 class Scene(NamedTuple):
@@ -64,29 +62,6 @@ def join_scenes(scenes: Sequence[Scene]) -> Scene:
     return Scene(joined(readings), *map(torch.cat, tensors))
 
 
-class Bags:
-    """The thread's texts as bags of words, made when asked for: a huge thread's would fill the memory."""
-
-    def __init__(self, prepared: Prepared, vocabulary: Vocabulary) -> None:
-        self.prepared, self.vocabulary = prepared, vocabulary
-        self.post = vocabulary.bag(list(chain.from_iterable(prepared.post)))
-        self.recent: dict[int | None, Bag] = {}  # a parent has usually just been asked for
-
-    def of(self, index: int | None) -> Bag:
-        if index not in self.recent:
-            if len(self.recent) > RECENT_BAGS:
-                self.recent.clear()
-            words = [] if index is None else self.prepared.words[index]
-            self.recent[index] = self.vocabulary.bag([word.plain for word in words])
-        return self.recent[index]
-
-    def overlaps(self, index: int, bag: Bag) -> Tensor:
-        """[..., 2, OVERLAP_WIDTH]: with the post, and with the parent."""
-        return torch.stack(
-            [overlap(bag, self.post), overlap(bag, self.of(self.prepared.tree.parents[index]))], -2
-        )
-
-
 def layout_facts(prepared: Prepared, index: int) -> list[float]:
     """Three about the post, then four about the parent."""
     thread, comment = prepared.thread, prepared.thread.comments[index]
@@ -101,15 +76,6 @@ def layout_facts(prepared: Prepared, index: int) -> list[float]:
     author = thread.comments[at].author
     by_same, by_poster = (bool(author) and author == other for other in (comment.author, thread.author))
     return [*facts, 1, not comment.parent_id, by_same, by_poster]
-
-
-def word_overlaps(bags: Bags, wanted: Sequence[bool]) -> Tensor:
-    """[comments, 2, OVERLAP_WIDTH]"""
-    overlaps = bags.post.weights.new_zeros(len(wanted), 2, OVERLAP_WIDTH)
-    for index in compress(range(len(wanted)), wanted):
-        if bags.prepared.post or bags.prepared.tree.parents[index] is not None:
-            overlaps[index] = bags.overlaps(index, bags.of(index))
-    return overlaps
 
 
 def build_scene(

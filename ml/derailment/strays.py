@@ -6,7 +6,7 @@ Labelled threads hold few of these, and teaching MMConv with moved comments made
 import torch
 from torch import Tensor, nn
 
-from ml.derailment.facts import FACTS, topics_and_facts, under_text_alone
+from ml.derailment.facts import FACTS, Described, under_text_alone
 from ml.derailment.scene import Scene
 from ml.encoders import english
 from ml.reading import STYLE_WIDTH
@@ -22,8 +22,8 @@ class StrayDetector(nn.Module):
         self.text = nn.Sequential(nn.Dropout(0.4), nn.Linear(english.WIDTH + STYLE_WIDTH, narrow))
         self.logit = nn.Sequential(nn.Linear(FACTS + narrow, hidden), nn.GELU(), nn.Linear(hidden, 1))
 
-    def forward(self, scene: Scene) -> Tensor:
-        topics, facts = topics_and_facts(scene)
+    def forward(self, scene: Scene, described: Described) -> Tensor:
+        topics, facts = described
         text = self.text(torch.cat([topics * 6, scene.reading.style], 1))
         return self.logit(torch.cat([facts, text], 1))[:, 0].where(under_text_alone(scene), NO_OPINION)
 

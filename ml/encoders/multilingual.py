@@ -2,10 +2,8 @@
 
 import math
 import string
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -16,15 +14,7 @@ from ml.encoders.bert import word_table
 from ml.encoders.tokens import WordTokenizer
 
 PIECES = 250_002
-MOST_BAG_WORDS = 150
 PUNCTUATION = string.punctuation + "।…"
-
-
-class Bag(NamedTuple):
-    """A text as its words, for comparing with another's."""
-
-    vectors: Tensor  # [words, WIDTH], unit length
-    weights: Tensor  # [words], near 0 for the commonest
 
 
 class Vocabulary:
@@ -45,21 +35,3 @@ class Vocabulary:
         # Pieces are numbered from the commonest to the rarest.
         rarity = sum(math.log(max(piece, 400) / 400) for piece in ids) / 5
         return ids, min(rarity, 1.0)
-
-    def bag(self, words: Sequence[str]) -> Bag:
-        ids: list[int] = []
-        starts, weights = [], []
-        for pieces, weight in map(self.word, words[:MOST_BAG_WORDS]):
-            starts.append(len(ids))
-            weights.append(weight)
-            ids += pieces
-        device = self.table.device
-        if not ids:
-            return Bag(
-                torch.zeros(len(weights), WIDTH, device=device), torch.zeros(len(weights), device=device)
-            )
-        meanings = self.meanings(torch.tensor(ids, device=device))
-        vectors = F.embedding_bag(
-            torch.arange(len(ids), device=device), meanings, torch.tensor(starts, device=device)
-        )
-        return Bag(F.normalize(vectors), torch.tensor(weights, device=device))

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ml.encoders.multilingual import PIECES
+from ml.encoders.tokens import NO_WORD, Tokens
 from ml.reading import IS_ANY_WINDOW, MULTILINGUAL, TUNED
 
 ODDS_STEP = 1 / 32
@@ -24,9 +25,10 @@ class Languages(nn.Module):
         # How much likelier each piece is in the training corpus than in the vocabulary's hundred languages.
         self.register_buffer("odds", torch.zeros(PIECES, dtype=torch.int8))
 
-    def forward(self, ids: Tensor, is_word: Tensor) -> Tensor:
+    def forward(self, tokens: Tokens) -> Tensor:
         """[windows]: from 0 for a language of the corpus to 1 for another."""
-        total = (self.odds[ids] * is_word).sum(1) * ODDS_STEP + HEAD_START * HEAD_START_ODDS
+        is_word = tokens.words != NO_WORD
+        total = (self.odds[tokens.ids] * is_word).sum(1) * ODDS_STEP + HEAD_START * HEAD_START_ODDS
         mean = total / (is_word.sum(1) + HEAD_START)
         return ((FAMILIAR - mean) / (FAMILIAR - STRANGE)).clamp(0, 1)
 

@@ -8,8 +8,9 @@ from sklearn.metrics import precision_recall_curve
 from torch import Tensor
 
 from ml.collaboration.drail import Drail
-from ml.collaboration.excerpts import Excerpt
+from ml.collaboration.excerpts import Excerpts
 from ml.conversation import REASONS, TARGETS
+from ml.derailment.facts import described
 from ml.derailment.scene import join_scenes
 from ml.harm.ensemble import Ensemble, foreignness, terms
 from ml.network import Network
@@ -124,7 +125,7 @@ def calibrate_comments(network: Network, staged: Sequence[Staged]) -> dict[str, 
         torch.cat([each.targets for each in staged]),
         torch.cat([each.hazards for each in staged]),
     )
-    context = network.mmconv(scene)
+    context = network.mmconv(scene, described(scene))
     values, foreign = terms(scene.reading, context), foreignness(scene.reading)
     fit_ensemble(network.ensemble, values, foreign, targets, row_weights(staged, targets))
     clean = targets[:, columns(*REASONS)].sum(1) == 0
@@ -150,7 +151,7 @@ def calibrate_comments(network: Network, staged: Sequence[Staged]) -> dict[str, 
 
 
 @torch.no_grad()
-def calibrate_collaboration(model: Drail, excerpts: Excerpt, targets: Tensor) -> float:
+def calibrate_collaboration(model: Drail, excerpts: Excerpts, targets: Tensor) -> float:
     """Returns the threshold."""
     scores = model(excerpts).scores
     model.calibration.copy_(fit_scale_and_shift(model.marginal_logits(scores), targets))

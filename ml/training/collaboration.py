@@ -1,14 +1,15 @@
 """Training DRaiL with the latent structured hinge loss."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
 from ml.collaboration.drail import Drail
-from ml.collaboration.excerpts import Excerpt, stack_excerpts
-from ml.collaboration.judging import excerpts_of
+from ml.collaboration.excerpts import Excerpts, excerpts_of
+from ml.collaboration.windows import spans_of
 from ml.derailment.scene import Scene
 from ml.text.prepared import Prepared
 from ml.training.loop import fit, shuffled_batches
@@ -17,17 +18,11 @@ from ml.training.targets import thread_row
 HINGE_WEIGHT = 1.0
 
 
-def labelled_excerpts(threads: Iterable[tuple[Prepared, Scene]]) -> tuple[Excerpt, Tensor] | None:
-    pairs = [
-        (excerpt, thread_row(labels))
-        for prepared, scene in threads
-        if (labels := prepared.thread.labels) and (labels.collaborative is not None or labels.behaviours)
-        for _, excerpt in excerpts_of(prepared, scene)
-    ]
-    if not pairs:
+def labelled_excerpts(threads: Sequence[Prepared], scene: Scene) -> tuple[Excerpts, Tensor] | None:
+    rows = [thread_row(each.thread.labels) for each in threads]
+    if not (spans := [span for span in spans_of(threads) if not all(map(math.isnan, rows[span.thread]))]):
         return None
-    excerpts = stack_excerpts([excerpt for excerpt, _ in pairs])
-    return excerpts, excerpts.shape.new_tensor([row for _, row in pairs])
+    return excerpts_of(threads, scene, spans), scene.chain.new_tensor([rows[span.thread] for span in spans])
 
 
 def structured_loss(joint: Tensor, assignments: Tensor, targets: Tensor) -> Tensor:
@@ -43,14 +38,14 @@ def structured_loss(joint: Tensor, assignments: Tensor, targets: Tensor) -> Tens
 
 
 def train_drail(
-    model: Drail, excerpts: Excerpt, targets: Tensor, checkpoint: Path, seed: int, epochs: int = 10
+    model: Drail, excerpts: Excerpts, targets: Tensor, checkpoint: Path, seed: int, epochs: int = 10
 ) -> None:
     features = excerpts.features[excerpts.mask]
     model.centre.copy_(torch.cat([features.mean(0), excerpts.shape.mean(0)]))
     model.spread.copy_(torch.cat([features.std(0), excerpts.shape.std(0)]).nan_to_num().clamp(min=0.1))
 
     def loss(rows: list[int]) -> Tensor:
-        scores = model(Excerpt(*(part[rows] for part in excerpts))).scores
+        scores = model(Excerpts(*(part[rows] for part in excerpts))).scores
         return structured_loss(model.joint(scores), model.assignments, targets[rows])
 
     everything = range(len(targets))

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from ml.conversation import REASONS
 from ml.derailment.drift import Drift, inputs_of
-from ml.derailment.facts import under_text_alone
+from ml.derailment.facts import described, under_text_alone
 from ml.derailment.scene import Scene, join_scenes
 from ml.outputs import COLUMN, TOPIC_REASONS, columns
 from ml.text.prepared import POST_WINDOWS
@@ -61,7 +61,8 @@ def train_mmconv(
     images = images[images.any(1)]
 
     def loss(batch: list[Staged]) -> Tensor:
-        context = model(disturbed(join_scenes([each.scene for each in batch]), images))
+        scene = disturbed(join_scenes([each.scene for each in batch]), images)
+        context = model(scene, described(scene))
         targets = torch.cat([each.targets for each in batch])
         reasons = targets[:, columns(*REASONS)]
         weights = targets.new_tensor([[weight_of(each.item)] for each in batch for _ in each.targets])
@@ -94,7 +95,7 @@ def fit_drift(model: Drift, staged: Sequence[Staged]) -> None:
     attack_weights = torch.where(applies.new_tensor(told)[scene.thread], 1, IMPLIED_ATTACK_WEIGHT)
     reasons = targets[:, columns(*REASONS)]
     off_topic = targets[:, COLUMN["off_topic"]].where(applies[:, 0], torch.nan)
-    inputs = inputs_of(scene)
+    inputs = inputs_of(scene, described(scene))
     inputs -= model.centre.copy_(inputs.mean(0))
     firmness = inputs.new_tensor(DRIFT_FIRMNESS)[:, None]
     for weight in model.parameters():
@@ -116,12 +117,8 @@ def train_strays(
     """Moved comments against those labelled on topic. Real off-topic ones are MMConv's business."""
 
     def loss(batch: list[tuple[Scene, Tensor]]) -> Tensor:
-        targets = torch.cat([each for _, each in batch])
-        return known_loss(
-            model(join_scenes([scene for scene, _ in batch])),
-            targets,
-            torch.where(targets == 1, STRAY_WEIGHT, 1),
-        )
+        scene, targets = join_scenes([each for each, _ in batch]), torch.cat([each for _, each in batch])
+        return known_loss(model(scene, described(scene)), targets, torch.where(targets == 1, STRAY_WEIGHT, 1))
 
     cases = []
     for each in real:

@@ -46,8 +46,7 @@ def lessons_of(
 ) -> tuple[Lessons, Lessons | None]:
     """Those of the comments, and those of the threads that have labels."""
     prepared = [prepare(thread) for thread in threads]
-    scenes = scorer.scenes(prepared, open_image, known)
-    whole = join_scenes(scenes)
+    whole = join_scenes(scorer.scenes(prepared, open_image, known))
     judgement = scorer.network.judge(whole)
     rows = [comment_row(comment.labels) for thread in threads for comment in thread.comments]
     usable = ~whole.known & whole.says_something
@@ -59,7 +58,7 @@ def lessons_of(
         [set(cues_in(words)) for words in texts],
     )
 
-    if not (labelled := labelled_excerpts(zip(prepared, scenes, strict=True))):
+    if not (labelled := labelled_excerpts(prepared, whole)):
         return comments, None
     logits, _, features = scorer.network.weigh(labelled[0])
     return comments, Lessons(features, logits, labelled[1], [()] * len(logits))

@@ -26,7 +26,7 @@ def emphasis(features: sparse.csr_matrix, answers: np.ndarray) -> np.ndarray:
     return (LEAST_EMPHASIS + np.abs(np.log(odds))).astype(np.float32)
 
 
-def train_ngrams(member: NgramMember, examples: Sequence[Example], seed: int) -> None:
+def train_ngrams(member: NgramMember, examples: Sequence[Example]) -> None:
     uses, grams = count_words([tuple(chain.from_iterable(each.windows)) for each in examples])
     counts = uses @ grams
     idf = np.log((1 + counts.shape[0]) / (1 + np.bincount(counts.indices, minlength=counts.shape[1]))) + 1
@@ -47,12 +47,10 @@ def train_ngrams(member: NgramMember, examples: Sequence[Example], seed: int) ->
             if len(set(wanted[rows])) < 2:
                 member.bias[served, column] = 8 if 1 in wanted else -8
                 continue
-            model = LogisticRegression(
-                alpha=PENALTY, solver="liblinear", dual=True, tol=0.1, random_state=seed
-            )
+            model = LogisticRegression(alpha=PENALTY, max_iter=300)
             stress = emphasis(features[rows], wanted[rows])
             model.fit(features[rows] @ sparse.diags(stress), wanted[rows], repeats[rows])
             weights = torch.from_numpy((model.coef_ * stress).T)
             member.scale[served, column] = scale = weights.abs().max().item() / 127
             member.weights[:, served, column] = (weights / scale).round()
-            member.bias[served, column] = model.intercept_[0]
+            member.bias[served, column] = float(model.intercept_[0])

@@ -30,7 +30,7 @@ from ml.training.material import Item, is_lone_comment, material
 from ml.training.members import fit_style, train_english, train_multilingual
 from ml.training.ngrams import train_ngrams
 from ml.training.photos import fit_photo_check
-from ml.training.staged import Staged, stage_items
+from ml.training.staged import Staged, as_one, stage_items
 from ml.training.synthetic import buried_threats, photo_reactions, strays
 from ml.training.tuning import tune_encoders
 from ml.training.written import written_set
@@ -75,7 +75,7 @@ class Training:
         train_english(self.reader, examples, self.checkpoints, self.seed)
         train_multilingual(self.reader, examples, self.checkpoints, self.seed)
         if not (saved := self.checkpoints / "ngrams.safetensors").exists():
-            train_ngrams(ngrams, examples, self.seed)
+            train_ngrams(ngrams, examples)
             save_model(ngrams, str(saved))
         load_model(ngrams, saved)
         tune_encoders(self.reader, examples, self.checkpoints, self.seed)
@@ -95,9 +95,7 @@ class Training:
 
     def train_threads(self, train: list[Staged], moved: list[Staged], dev: list[Staged]) -> dict[str, float]:
         """Returns the thresholds."""
-        taught, checked = (
-            labelled_excerpts((each.item.prepared, each.scene) for each in part) for part in (train, dev)
-        )
+        taught, checked = (labelled_excerpts(*as_one(part)) for part in (train, dev))
         if not taught or not checked:
             raise CorpusError("Some threads in both train and dev need a `collaborative` label.")
         for seat, model in enumerate(self.network.mmconv.seats):

@@ -19,7 +19,7 @@ def strongest(text, words):
 def test_the_weights_add_up_to_the_score_that_was_shown(scorer, text, flag):
     shown = judged(scorer, ANSWER, text, chained=True)[1]
     explainer = Explainer(scorer, thread_of(ANSWER, text, chained=True))
-    gated = GatedComment(scorer.network, scorer.reader, explainer.bags, explainer.scene, 1, None)
+    gated = GatedComment(scorer.network, scorer.reader, explainer.prepared, explainer.scene, 1, None)
     gates = torch.tensor([[1.0], [0.0]]).expand(-1, gated.starts[-1])
     written, blank = gated.chances(gates, [0])[:, COLUMN[flag]].tolist()
     assert written == pytest.approx(

@@ -1,5 +1,6 @@
 """The process's one copy of the models."""
 
+import gc
 import logging
 import threading
 import time
@@ -23,7 +24,9 @@ def loaded_scorer() -> Scorer:
 
 @cache
 def load_scorer() -> Scorer:
-    return Scorer()
+    scorer = Scorer()
+    gc.freeze()  # Each full collection would otherwise walk all of torch, which takes a fifth of a second.
+    return scorer
 
 
 def wait_for_models() -> None:

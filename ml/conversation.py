@@ -40,7 +40,8 @@ def storable(value: object) -> object:
 
 
 Text = Annotated[str, BeforeValidator(storable)]
-Probability = Annotated[float, PlainSerializer(lambda value: round(value, 4), return_type=float)]
+# To four places. round(value, 4) goes through text, and is a fifth of a long reply's time.
+Probability = Annotated[float, PlainSerializer(lambda value: round(value * 1e4) / 1e4, return_type=float)]
 WordWeight = tuple[int, int, Probability]
 
 

@@ -18,15 +18,12 @@ from moderation.api.limits import FormBody, JsonBody
 from moderation.api.paging import Page, Paging, page_of
 from moderation.api.posting import ImageForm, checked_thread, posted_record, store_posted
 from moderation.api.shapes import IN_ORDER, Link, ScoredComment, link
-from moderation.models import Comment, Community, Role, Thread
-from moderation.queries.scores import Status, thread_status
+from moderation.models import Community, Role, Thread
+from moderation.queries.scores import SCORE_ROWS, Status, as_comment, thread_status
 from moderation.queries.thresholds import thresholds_for
 from moderation.queries.workers import scoring_holdup
 
 THREADS = Thread.objects.select_related("community", "score").defer("text")
-SCORED = Comment.objects.select_related("score").only(
-    "thread", "external_id", "scoring", "edited_at", "score"
-)
 
 
 class ThreadFilter(CommunityPaging):
@@ -149,13 +146,15 @@ class OneThread(Endpoint):
         thread, root = access.thread(self.actor, key), self.root
         # Asked before any score is read, so that "scored" never comes with a gap.
         status = thread_status(thread)
-        rows, next_page = page_of(request, thread.comments.all(), SCORED, self.query(CommentPaging), IN_ORDER)
+        rows, next_page = page_of(
+            request, thread.comments.all(), SCORE_ROWS, self.query(CommentPaging), IN_ORDER
+        )
         thresholds = thresholds_for(thread.community)
         detail = ThreadDetail(
             **summary(thread, root),
             status=status,
             holdup=(scoring_holdup() or None) if status == "waiting" else None,
-            comments=[ScoredComment.of(row, thresholds, root) for row in rows],
+            comments=[ScoredComment.of(as_comment(row), thresholds, root) for row in rows],
             next=next_page,
         )
         return reply(detail)

@@ -1,9 +1,10 @@
 """Stored scores, in the shape that `checkrail score` prints."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from types import SimpleNamespace
+from typing import Any, Literal, Self, cast
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from ml.flags import flags_for, harm_level
 from moderation.models import Comment, ScoringFailure, Thread
@@ -17,6 +18,24 @@ STATUSES: dict[int, Status] = {
     Comment.Scoring.SCORED: "scored",
     Comment.Scoring.FAILED: "failed",
 }
+
+SCORE_COLUMNS = {name: F(f"score__{name}") for name in (*MEASURES, "scored_at", "explanation", "context")}
+SCORE_ROWS: QuerySet[Any] = Comment.objects.annotate(**SCORE_COLUMNS).values_list(
+    "pk", "external_id", "scoring", "edited_at", *SCORE_COLUMNS, named=True
+)
+
+
+class CommentWithScore(SimpleNamespace):
+    """Thousands of the two models are slow to make, and hold each other in memory until a full collection."""
+
+    @property
+    def score(self) -> Self | None:
+        return self if self.scored_at else None
+
+
+def as_comment(row: Any) -> Comment:
+    """One of SCORE_ROWS, with all that `score_fields` reads."""
+    return cast(Comment, CommentWithScore(**row._asdict()))
 
 
 def score_fields(comment: Comment, thresholds: Mapping[str, float]) -> dict[str, Any]:

@@ -63,10 +63,10 @@ class Bert(nn.Module):
 
     def __init__(self, folder: Path, device: torch.device) -> None:
         super().__init__()
-        with torch.device("meta"):
-            self.register_buffer("positions", torch.empty(POSITIONS, WIDTH))
-            self.norm = nn.LayerNorm(WIDTH, EPSILON)
-            self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+        # Not on the meta device, whose first use imports torch's compiler and takes two seconds.
+        self.register_buffer("positions", torch.empty(POSITIONS, WIDTH))
+        self.norm = nn.LayerNorm(WIDTH, EPSILON)
+        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         self.load_state_dict(stored_weights(folder), assign=True)
         self.to(device, precision(device)).requires_grad_(False)
 

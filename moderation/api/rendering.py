@@ -14,4 +14,7 @@ class ShapeRenderer(JSONRenderer):
         accepted_media_type: str | None = None,
         renderer_context: Mapping[str, Any] | None = None,
     ) -> bytes:
+        if renderer_context and "response" in renderer_context:
+            # A response and its view hold each other, and would keep the shape until a full collection.
+            renderer_context["response"].data = None
         return to_json(data)

@@ -12,8 +12,12 @@ CUDA, CPU = torch.device("cuda"), torch.device("cpu")
 MAY_MIX = {"copy_", "__set__", "_has_compatible_shallow_copy_type"}
 
 
+def memory_of(tensor):
+    return tensor.untyped_storage() if tensor.layout == torch.strided else tensor
+
+
 def on_card(tensor):
-    return hasattr(tensor.untyped_storage(), "on_card")
+    return hasattr(memory_of(tensor), "on_card")
 
 
 def is_device(value):
@@ -43,7 +47,7 @@ class PretendGpu(TorchFunctionMode):
             result = result.clone()
         for each in tree_leaves(result) if to_card else ():
             if isinstance(each, Tensor):
-                each.untyped_storage().on_card = True
+                memory_of(each).on_card = True
         return result
 
     def check(self, name, args, tensors):

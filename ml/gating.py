@@ -78,6 +78,10 @@ class GatedComment:
         [self.windows] = isolate_threats([prepared.windows[index]], network.members.ngrams)
         self.starts = list(accumulate(map(len, self.windows), initial=0))
         self.as_written = reader.read([self.windows])
+        pieces = [reader.vocabulary.tokenize(window) for window in self.windows]
+        self.strangeness = (
+            network.members.languages(padded(pieces, reader.device)) if pieces else torch.zeros(0)
+        )
         lexicon = Lexicon(reader.vocabulary, compared_texts(prepared, index))
         self.bag, self.others = lexicon.bags([0]), lexicon.bags([1, 2])
 
@@ -109,8 +113,7 @@ class GatedComment:
             if weight:
                 embeddings, mask = gated_embeddings(window, gates, tuned.words)
                 opinions[-1] = tuned.member(*tuned.bert(embeddings, mask), mask).logits
-        strangeness = members.languages(padded([reader.vocabulary.tokenize(window)], gates.device))
-        logits = all_members(first, torch.stack(opinions, 1), weights, strangeness)
+        logits = all_members(first, torch.stack(opinions, 1), weights, self.strangeness[at, None])
         return written._replace(logits=logits, sentence=sentence, style=style)
 
     def copies(self, at: int, count: int) -> Reading:

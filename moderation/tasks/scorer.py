@@ -25,7 +25,7 @@ def loaded_scorer() -> Scorer:
 @cache
 def load_scorer() -> Scorer:
     scorer = Scorer()
-    gc.freeze()  # Each full collection would otherwise walk all of torch, which takes a fifth of a second.
+    gc.freeze()  # Each full collection would otherwise walk all of torch.
     return scorer
 
 
